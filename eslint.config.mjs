@@ -1,0 +1,120 @@
+import js from '@eslint/js';
+import angular from 'angular-eslint';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const LIBRARY = 'projects/stream-resource';
+const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**'];
+const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dirname', '__filename', 'setImmediate'];
+
+/** The folders of the main entry point, each with the folders that it may import. */
+const LAYERS = {
+  protocol: [],
+  transport: ['protocol'],
+  state: ['protocol'],
+  thread: ['protocol', 'state', 'transport'],
+  resource: ['protocol', 'state', 'transport', 'thread'],
+  features: ['protocol', 'state', 'transport', 'thread', 'resource'],
+};
+
+/** @typedef {{ regex: string, message: string, allowTypeImports?: boolean, importNames?: string[] }} Restriction */
+
+/** @type {Restriction} */
+const noNode = { regex: '^node:', message: 'The library runs in browsers.' };
+/** @type {Restriction} */
+const noFramework = { regex: '^(@angular/|rxjs)', message: 'Only resource/ and features/ know Angular and rxjs.' };
+/** @type {Restriction} */
+const langChainTypesOnly = {
+  regex: '^(@langchain/|langchain)',
+  allowTypeImports: true,
+  message: 'Only stream-resource/langchain may load LangChain code.',
+};
+/** @type {Restriction} */
+const noPathIntoLibrary = {
+  regex: '^(\\.\\./)+(.*/)?src(/|$)',
+  message: "Import from 'stream-resource': a relative path bundles a second copy.",
+};
+/** @type {Restriction} */
+const noOtherEntry = { regex: '^stream-resource/', message: "An entry point imports only 'stream-resource'." };
+/** @type {Restriction[]} */
+const mainEntry = [
+  noNode,
+  langChainTypesOnly,
+  { regex: '^stream-resource(/|$)|^(\\.\\./)+.*/src/', message: 'The main entry point imports no entry point.' },
+];
+
+/**
+ * @param {string} folder
+ * @param {Restriction[]} patterns
+ * @returns {import('eslint').Linter.Config}
+ */
+function restrictImports(folder, patterns) {
+  return {
+    files: [`${folder}/**/*.ts`],
+    ignores: TESTS,
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+/**
+ * @param {[string, string[]]} entry
+ * @returns {import('eslint').Linter.Config}
+ */
+function restrictLayer([layer, allowed]) {
+  const forbidden = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [
+    ...mainEntry,
+    {
+      regex: `^(\\.\\./)+(lib/)?(${[...forbidden, 'public-api', 'private-api'].join('|')})(/|$)`,
+      message: `${layer}/ may import ${allowed.join(', ') || 'no other folder'}.`,
+    },
+  ];
+  if (layer !== 'resource' && layer !== 'features') patterns.push(noFramework);
+  if (layer === 'thread') {
+    patterns.push({ regex: '/transport/fetch', message: "thread/ knows only the transport's interface." });
+  }
+  return restrictImports(`${LIBRARY}/src/lib/${layer}`, patterns);
+}
+
+export default defineConfig(
+  globalIgnores(['dist', 'out-tsc', 'coverage', '.angular', 'test-results', `${LIBRARY}/schematics/*/files`]),
+  {
+    files: ['**/*.ts', '**/*.mjs'],
+    extends: [js.configs.recommended, tseslint.configs.recommended],
+    rules: {
+      // The type checker knows the globals of each folder.
+      'no-undef': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-import-type-side-effects': 'error',
+      'max-lines': ['error', 300],
+    },
+  },
+  {
+    files: [`${LIBRARY}/**/*.ts`, 'projects/demo-app/**/*.ts'],
+    extends: [angular.configs.tsRecommended],
+    processor: angular.processInlineTemplates,
+    rules: { '@angular-eslint/prefer-on-push-component-change-detection': 'error' },
+  },
+  {
+    files: ['projects/**/*.html'],
+    extends: [angular.configs.templateRecommended, angular.configs.templateAccessibility],
+    rules: { '@angular-eslint/template/no-any': 'error' },
+  },
+  {
+    files: [`${LIBRARY}/**/src/**/*.ts`],
+    ignores: TESTS,
+    rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
+  },
+  restrictImports(`${LIBRARY}/src`, mainEntry),
+  Object.entries(LAYERS).map(restrictLayer),
+  restrictImports(`${LIBRARY}/*/src`, [noNode, noPathIntoLibrary, noOtherEntry, langChainTypesOnly]),
+  restrictImports(`${LIBRARY}/langchain/src`, [noNode, noPathIntoLibrary, noOtherEntry]),
+  restrictImports('projects/demo-app', [{ regex: '/stream-resource/', message: 'The demo uses only the public API.' }]),
+);

@@ -1,0 +1,30 @@
+// The process that agent-server.mjs starts: LangGraph's own server, as `langgraphjs dev` runs it.
+// The CLI is not used because it keeps threads beside langgraph.json and hides the server behind two more processes.
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { startServer } from '@langchain/langgraph-api/server';
+
+/** @type {{ config: string, storage: string, port: number, workers: number }} */
+const { config, storage, port, workers } = JSON.parse(process.argv[2] ?? '');
+/** @type {{ graphs: Record<string, string> }} */
+const { graphs } = JSON.parse(readFileSync(config, 'utf8'));
+
+const started = startServer({
+  host: '127.0.0.1',
+  port,
+  nWorkers: workers,
+  cwd: storage,
+  graphs: Object.fromEntries(Object.entries(graphs).map(([id, path]) => [id, resolve(dirname(config), path)])),
+});
+
+/** @type {Promise<void> | undefined} */
+let stopping;
+
+/** Ctrl-C reaches this process and its parent, and a second flush would cut the first one short. */
+function stop() {
+  stopping ??= started.then(({ cleanup }) => cleanup()).finally(() => process.exit());
+}
+
+// `disconnect` comes however the parent ends, so the server never outlives it.
+for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, stop);
+process.send?.(`http://${(await started).host}`);

@@ -1,0 +1,21 @@
+// npm run agent -- [--demo] [--port 2024] [--storage folder] [--verbose]
+import { parseArgs } from 'node:util';
+import { startAgentServer } from './agent-server.mjs';
+
+const { values } = parseArgs({
+  options: {
+    demo: { type: 'boolean' },
+    port: { type: 'string', default: '0' },
+    storage: { type: 'string' },
+    verbose: { type: 'boolean' },
+  },
+});
+
+const server = await startAgentServer({
+  graphs: values.demo ? 'demo' : 'test',
+  port: Number(values.port),
+  storage: values.storage,
+  verbose: values.verbose,
+});
+console.log(`AGENT_URL=${server.url}`);
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, server.stop);
