@@ -1,0 +1,58 @@
+/**
+ * What went wrong.
+ *
+ * - `network`: the server could not be reached, or the connection broke.
+ * - `auth`: the server answered 401 or 403.
+ * - `not-found`: the server knows no such assistant, thread or run.
+ * - `busy`: the thread is running, and the request may not wait.
+ * - `http`: any other HTTP failure.
+ * - `graph`: the agent's own code failed.
+ * - `protocol`: the answer is not what a LangGraph server sends, or does not match `schema`.
+ * - `limit`: the answer is past a stated limit.
+ * - `usage`: the call itself is wrong.
+ */
+export type StreamResourceErrorCode =
+  'network' | 'auth' | 'not-found' | 'busy' | 'http' | 'graph' | 'protocol' | 'limit' | 'usage';
+
+/** The one kind of error that the library reports. Its message names the cause and the fix. */
+export class StreamResourceError extends Error {
+  override readonly name = 'StreamResourceError';
+  readonly code: StreamResourceErrorCode;
+  /** The HTTP status, if the server gave one. */
+  readonly status: number | undefined;
+  /** Whether the same request may succeed later, unchanged. */
+  readonly retryable: boolean;
+  /** How long the server asked us to wait, from `Retry-After`. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(
+    code: StreamResourceErrorCode,
+    message: string,
+    details: { status?: number; retryable?: boolean; retryAfterMs?: number; cause?: unknown } = {},
+  ) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.status = details.status;
+    this.retryable = details.retryable ?? (code === 'network' || code === 'busy' || code === 'graph');
+    this.retryAfterMs = details.retryAfterMs;
+  }
+}
+
+export function usageError(message: string): StreamResourceError {
+  return new StreamResourceError('usage', message);
+}
+
+/** Reads whatever a transport threw. One that does not classify its failures is taken to have lost the connection. */
+export function toStreamError(cause: unknown): StreamResourceError {
+  return cause instanceof StreamResourceError
+    ? cause
+    : new StreamResourceError('network', `The request failed: ${describe(cause)}. Call retry().`, { cause });
+}
+
+/** The text of a thrown value, or of an error as a server writes it. */
+export function describe(problem: unknown): string {
+  if (Array.isArray(problem)) return problem.map(describe).join('; ');
+  if (typeof problem !== 'object' || problem === null) return String(problem ?? 'no reason given');
+  const { message, msg, detail, error, issues } = problem as Record<string, unknown>;
+  return describe(issues || message || msg || detail || error || undefined);
+}

@@ -1,0 +1,137 @@
+import { usageError } from '../protocol/error';
+import { isRecord, parseJson } from '../protocol/json';
+import type { RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../protocol/wire';
+import { createEventReader } from './event-reader';
+import { Exchange, type FetchStreamTransportOptions, type HttpRequest } from './http';
+import type { JoinRequest, RunRequest, SearchRequest, StreamTransport, ThreadRequest } from './stream-transport';
+
+type RequestOf<Member extends keyof StreamTransport> = Parameters<Required<StreamTransport>[Member]>[0];
+
+/** A short `idleMs` suits a stream with heartbeats, but would fail a plain request that is only slow. */
+const LEAST_REQUEST_IDLE_MS = 2000;
+
+/** Speaks LangGraph's HTTP API through `fetch`. `streamResource()` makes one unless you give it a `transport`. */
+export class FetchStreamTransport implements StreamTransport {
+  readonly #options: FetchStreamTransportOptions;
+  readonly #idleMs: number;
+
+  constructor(options: FetchStreamTransportOptions = {}) {
+    this.#options = options;
+    this.#idleMs = options.idleMs ?? 20_000;
+  }
+
+  stream(request: RunRequest): AsyncIterable<StreamEvent> {
+    return this.#events(request, { method: 'POST', path: `${threadPath(request)}/runs/stream`, body: request.body });
+  }
+
+  joinStream(request: JoinRequest): AsyncIterable<StreamEvent> {
+    const headers = { 'last-event-id': request.lastEventId };
+    return this.#events(request, { method: 'GET', path: `${runPath(request)}/stream`, headers });
+  }
+
+  createThread({ threadId, metadata, signal }: RequestOf<'createThread'>): Promise<unknown> {
+    return this.#json(signal, 'POST', '/threads', { thread_id: threadId, metadata, if_exists: 'do_nothing' });
+  }
+
+  getState(request: RequestOf<'getState'>): Promise<ThreadState> {
+    const at = request.checkpointId ? segment(request.checkpointId) : '';
+    return this.#json(request.signal, 'GET', `${threadPath(request)}/state${at}?subgraphs=true`, undefined, isRecord);
+  }
+
+  getHistory(request: RequestOf<'getHistory'>): Promise<ThreadState[]> {
+    const { signal, limit, before, metadata } = request;
+    return this.#json(signal, 'POST', `${threadPath(request)}/history`, { limit, before, metadata }, isRecordList);
+  }
+
+  listRuns(request: RequestOf<'listRuns'>): Promise<RunInfo[]> {
+    const query = `${request.status ? `status=${request.status}&` : ''}limit=${request.limit}`;
+    return this.#json(request.signal, 'GET', `${threadPath(request)}/runs?${query}`, undefined, isRecordList);
+  }
+
+  getRun(request: RequestOf<'getRun'>): Promise<RunInfo> {
+    return this.#json(request.signal, 'GET', runPath(request), undefined, isRecord);
+  }
+
+  cancelRun(request: RequestOf<'cancelRun'>): Promise<unknown> {
+    return this.#json(request.signal, 'POST', `${runPath(request)}/cancel?action=${request.action}`);
+  }
+
+  updateState(request: RequestOf<'updateState'>): Promise<unknown> {
+    const { signal, values, asNode, checkpointId } = request;
+    const checkpoint = checkpointId ? { checkpoint_id: checkpointId, checkpoint_ns: '' } : undefined;
+    return this.#json(signal, 'POST', `${threadPath(request)}/state`, { values, as_node: asNode, checkpoint });
+  }
+
+  searchThreads({ signal, ...query }: SearchRequest): Promise<ThreadInfo[]> {
+    const select = ['thread_id', 'status', 'metadata', 'created_at', 'updated_at'];
+    const body = { ...query, select, sort_by: 'updated_at', sort_order: 'desc' };
+    return this.#json(signal, 'POST', '/threads/search', body, isRecordList);
+  }
+
+  updateThread(request: RequestOf<'updateThread'>): Promise<unknown> {
+    return this.#json(request.signal, 'PATCH', threadPath(request), { metadata: request.metadata });
+  }
+
+  deleteThread(request: ThreadRequest): Promise<unknown> {
+    return this.#json(request.signal, 'DELETE', threadPath(request));
+  }
+
+  async *#events(
+    { signal, onOpen }: Pick<RunRequest, 'signal' | 'onOpen'>,
+    request: Omit<HttpRequest, 'signal' | 'idleMs'>,
+  ): AsyncGenerator<StreamEvent> {
+    const headers = { accept: 'text/event-stream', ...request.headers };
+    const exchange = new Exchange(this.#options, { ...request, headers, signal, idleMs: this.#idleMs });
+    try {
+      const response = await exchange.open();
+      if (response.headers.get('content-type')?.includes('json')) throw exchange.wrongServer('JSON, not a stream');
+      const runId = response.headers.get('content-location')?.match(/\/runs\/([^/?]+)/)?.[1];
+      onOpen(runId && decodeURIComponent(runId));
+      const read = createEventReader(this.#options.maxEventBytes);
+      for (let text; (text = await exchange.read()) !== undefined;) {
+        for (let events = read(text); events.length; events = read('')) for (const event of events) yield event;
+      }
+    } finally {
+      exchange.close();
+    }
+  }
+
+  /** Without `isExpected`, the answer's body is not looked at. */
+  async #json<Result>(
+    signal: AbortSignal,
+    method: HttpRequest['method'],
+    path: string,
+    body?: unknown,
+    isExpected?: (answer: unknown) => boolean,
+  ): Promise<Result> {
+    const idleMs = Math.max(this.#idleMs, LEAST_REQUEST_IDLE_MS);
+    const exchange = new Exchange(this.#options, { method, path, body, signal, idleMs });
+    try {
+      await exchange.open();
+      const text = await exchange.text();
+      const answer = isExpected && parseJson(text);
+      if (isExpected?.(answer) === false) throw exchange.wrongServer('something other than the JSON that was expected');
+      return answer as Result;
+    } finally {
+      exchange.close();
+    }
+  }
+}
+
+function segment(id: string): string {
+  // No encoding keeps a URL from reading these as a step up the path.
+  if (/^\.{0,2}$/.test(id)) throw usageError(`"${id}" cannot be an id in a URL. Use a UUID.`);
+  return `/${encodeURIComponent(id)}`;
+}
+
+function threadPath({ threadId }: ThreadRequest): string {
+  return `/threads${segment(threadId)}`;
+}
+
+function runPath(request: ThreadRequest & { runId: string }): string {
+  return `${threadPath(request)}/runs${segment(request.runId)}`;
+}
+
+function isRecordList(answer: unknown): boolean {
+  return Array.isArray(answer) && answer.every(isRecord);
+}

@@ -1,0 +1,63 @@
+import type { RunBody, RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../protocol/wire';
+
+/** What every request about one thread holds. */
+export interface ThreadRequest {
+  threadId: string;
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export interface RunRequest extends ThreadRequest {
+  body: RunBody;
+  /** Call this once the server has accepted the run, with its id if the server gave one. */
+  onOpen(runId?: string): void;
+}
+
+export interface JoinRequest extends ThreadRequest {
+  runId: string;
+  /** Send the events after this one. `'-1'` asks for all of them. */
+  lastEventId: string;
+  /** Call this once the server has answered. */
+  onOpen(): void;
+}
+
+export interface SearchRequest {
+  /** Only threads whose metadata holds these values. */
+  metadata: Record<string, unknown>;
+  limit: number;
+  offset: number;
+  signal: AbortSignal;
+}
+
+/**
+ * How the library reaches a server. Each member makes one attempt, and throws a `StreamResourceError` if it fails or
+ * falls silent; the library does the retrying. Only `stream` is required. A feature whose member is missing fails with
+ * a `usage` error that names it.
+ */
+export interface StreamTransport {
+  /** Starts a run and yields its events. */
+  stream(request: RunRequest): AsyncIterable<StreamEvent>;
+  /** Yields the events of a run that has already started. */
+  joinStream?(request: JoinRequest): AsyncIterable<StreamEvent>;
+  /** Creates the thread, unless it exists. */
+  createThread?(request: ThreadRequest & { metadata: Record<string, unknown> }): Promise<unknown>;
+  /** The latest state or the one at `checkpointId`, with paused subgraphs. Throws `not-found` for an unknown thread. */
+  getState?(request: ThreadRequest & { checkpointId?: string }): Promise<ThreadState>;
+  /** Checkpoints of all branches, newest first, older than the checkpoint `before`, whose metadata holds `metadata`. */
+  getHistory?(
+    request: ThreadRequest & { limit: number; before?: string; metadata?: Record<string, unknown> },
+  ): Promise<ThreadState[]>;
+  listRuns?(request: ThreadRequest & { limit: number; status?: 'pending' | 'running' }): Promise<RunInfo[]>;
+  /** Without it, the end of the stream ends the run. */
+  getRun?(request: ThreadRequest & { runId: string }): Promise<RunInfo>;
+  /** Without it, `stop()` only aborts the stream's signal. */
+  cancelRun?(request: ThreadRequest & { runId: string; action: 'interrupt' | 'rollback' }): Promise<unknown>;
+  updateState?(
+    request: ThreadRequest & { values: Record<string, unknown> | null; asNode?: string; checkpointId?: string },
+  ): Promise<unknown>;
+  /** Threads, the most recently updated first. */
+  searchThreads?(request: SearchRequest): Promise<ThreadInfo[]>;
+  /** Merges `metadata` into the thread's. */
+  updateThread?(request: ThreadRequest & { metadata: Record<string, unknown> }): Promise<unknown>;
+  deleteThread?(request: ThreadRequest): Promise<unknown>;
+}
