@@ -23,7 +23,10 @@ const WEB_GLOBALS = /** @type {const} */ ([
 
 /** jsdom, able to stream from a real server. */
 export default class StreamingEnvironment extends TestEnvironment {
-  /** @returns {Promise<void>} */
+  /**
+   * @override
+   * @returns {Promise<void>}
+   */
   async setup() {
     await super.setup();
     for (const name of WEB_GLOBALS) {

@@ -1,0 +1,116 @@
+import type { Reply } from './scripted-model.js';
+import { byTurn, type Turn } from './turn.js';
+
+const MARKDOWN = `## Signals in a nutshell
+
+A **signal** holds a value and tells Angular when it changes:
+
+\`\`\`ts
+const count = signal(1);
+const double = computed(() => count() * 2);
+\`\`\`
+
+| Function | Use it for |
+| --- | --- |
+| \`signal\` | State that you set |
+| \`computed\` | State that follows from other state |
+| \`effect\` | Work outside Angular |
+
+Read more in [the Angular guide](https://angular.dev/guide/signals).`;
+
+const UNSAFE = `None of this may run or load:
+
+<script>document.title = 'unsafe'</script>
+
+<img src="x" onerror="document.title = 'unsafe'">
+
+[A script link](javascript:document.title='unsafe')
+
+![A remote image](https://example.invalid/pixel.png)`;
+
+const STORY = Array.from(
+  { length: 20 },
+  (_, day) =>
+    `**Day ${day + 1}.** The keeper climbed the stairs, trimmed the wick and wrote down the wind. ` +
+    `Far out, ship number ${day + 1} saw the light, turned away from the rocks and sailed on through the night, ` +
+    'never knowing whom to thank.',
+).join('\n\n');
+
+/** The first pattern that matches the prompt picks the reply. */
+const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
+  [/\bunsafe\b/i, () => ({ text: UNSAFE })],
+  [
+    /\b(fail|fails|flaky)\b/i,
+    ({ take }) =>
+      take === 1
+        ? { text: 'Let me look that', error: 'The model is overloaded. Try again.' }
+        : { text: 'It worked this time.' },
+  ],
+  [/\b(long|story)\b/i, () => ({ text: STORY })],
+  [/\b(markdown|code|table)\b/i, () => ({ text: MARKDOWN })],
+  [
+    /\b(think|reason|reasoning)\b/i,
+    () => ({
+      reasoning: 'A bat and a ball cost $1.10, and the bat costs $1 more. So two balls cost $0.10, and one costs half.',
+      text: 'The ball costs **5 cents**.',
+    }),
+  ],
+  [
+    /\be-?mail\b/i,
+    ({ prompt }) => ({
+      toolCalls: [
+        {
+          name: 'send_email',
+          args: {
+            to: /[\w.+-]+@[\w.-]*\w/.exec(prompt)?.[0] ?? 'team@example.com',
+            subject: 'Lunch on Friday',
+            body: 'Shall we meet at noon? I will book a table.',
+          },
+        },
+      ],
+    }),
+  ],
+  [/\bweather\b/i, ({ prompt }) => ({ toolCalls: [{ name: 'get_weather', args: { city: cityIn(prompt) } }] })],
+  [
+    /\b(trip|sub-?agents?)\b/i,
+    ({ prompt }) => ({
+      toolCalls: [
+        { name: 'ask_travel_agent', args: { question: `How should I get around ${cityIn(prompt)}?` } },
+        { name: 'ask_food_agent', args: { question: `What should I eat in ${cityIn(prompt)}?` } },
+      ],
+    }),
+  ],
+  [/\b(time ?zone|browser)\b/i, () => ({ toolCalls: [{ name: 'get_time_zone', args: {} }] })],
+];
+
+export const chatScript = byTurn((turn) => {
+  const reply = turn.results.length > 0 ? reportResults(turn) : answerPrompt(turn);
+  return turn.take > 1 && reply.text ? { ...reply, text: `Take ${turn.take}.\n\n${reply.text}` } : reply;
+});
+
+export const travelScript = byTurn(() => ({
+  text: 'Stay near the centre and walk. For longer hops, a day pass on public transport beats any taxi.',
+  delayMs: 90,
+}));
+
+export const foodScript = byTurn(() => ({
+  text: 'Have lunch at the covered market, where the queue is longest, and book a small place for dinner.',
+  delayMs: 120,
+}));
+
+function answerPrompt(turn: Turn): Reply {
+  const topic = TOPICS.find(([pattern]) => pattern.test(turn.prompt));
+  return topic ? topic[1](turn) : { text: `You said: ${turn.prompt}` };
+}
+
+function reportResults({ results }: Turn): Reply {
+  const lines = results.map(({ name, status, text }) => {
+    if (status === 'error') return `That did not go ahead: ${text}`;
+    return name === 'get_time_zone' ? `Your browser says: ${text}` : text;
+  });
+  return { text: lines.join('\n\n') };
+}
+
+function cityIn(prompt: string): string {
+  return /\b(?:in|to) (\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)/u.exec(prompt)?.[1] ?? 'Paris';
+}
