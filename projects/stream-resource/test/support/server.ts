@@ -1,0 +1,97 @@
+// The real server's own account of a thread, read without the library.
+import type { Message, Run, ThreadState } from '@langchain/langgraph-sdk';
+import { eventually } from './eventually';
+
+type Values = { messages: Message[] } & Record<string, unknown>;
+export type ServerRun = Run & { kwargs: Record<string, unknown> };
+
+const EVERYTHING = 10_000;
+
+/** The address of the server that `*.server.spec.ts` files share. */
+export function agentUrl(): string {
+  const url = process.env['AGENT_URL'];
+  if (!url) throw new Error('No agent server is running. Name the file *.server.spec.ts.');
+  return url;
+}
+
+export class AgentApi {
+  /** Without `url`, talks to the shared server. */
+  constructor(private readonly url?: string) {}
+
+  /** A GET, or with a body a POST. */
+  async request<T>(path: string, body?: object): Promise<T> {
+    const init = body && {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    };
+    const response = await fetch((this.url ?? agentUrl()) + path, init);
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
+    // Parsed here, because `response.json()` makes objects of another realm, which `toStrictEqual` refuses.
+    return JSON.parse(text);
+  }
+
+  state<T = Values>(threadId: string | null): Promise<ThreadState<T>> {
+    return this.request(`/threads/${threadId}/state?subgraphs=true`);
+  }
+
+  async messages(threadId: string | null): Promise<Message[]> {
+    return (await this.state(threadId)).values.messages ?? [];
+  }
+
+  /** Each stored message's text. */
+  async texts(threadId: string | null): Promise<string[]> {
+    return (await this.messages(threadId)).map(({ content }) =>
+      typeof content === 'string'
+        ? content
+        : content.map((block) => (block.type === 'text' ? block.text : '')).join(''),
+    );
+  }
+
+  /** Oldest first. */
+  runs(threadId: string | null): Promise<ServerRun[]> {
+    return this.request(`/threads/${threadId}/runs?limit=${EVERYTHING}`);
+  }
+
+  /** Every checkpoint of every branch, newest first. */
+  history<T = Values>(threadId: string | null): Promise<ThreadState<T>[]> {
+    return this.request(`/threads/${threadId}/history`, { limit: EVERYTHING });
+  }
+
+  /** Resolves to the thread's runs once none is pending or running. */
+  settled(threadId: string | null): Promise<ServerRun[]> {
+    return eventually(async () => {
+      const runs = await this.runs(threadId);
+      return runs.every(({ status }) => status !== 'pending' && status !== 'running') && runs;
+    });
+  }
+
+  async createThread(metadata: object = {}): Promise<string> {
+    return (await this.request<{ thread_id: string }>('/threads', { metadata })).thread_id;
+  }
+
+  /** Starts a run as another tab would, and resolves to its id without waiting for it. */
+  async startRun(threadId: string, assistantId: string, body: object): Promise<string> {
+    const run = await this.request<Run>(`/threads/${threadId}/runs`, {
+      assistant_id: assistantId,
+      stream_mode: ['values', 'messages-tuple', 'updates', 'custom'],
+      stream_resumable: true,
+      stream_subgraphs: true,
+      ...body,
+    });
+    return run.run_id;
+  }
+
+  /** A new thread on which each prompt has been answered. */
+  async seed(assistantId: string, ...prompts: string[]): Promise<string> {
+    const threadId = await this.createThread();
+    for (const content of prompts) {
+      await this.startRun(threadId, assistantId, { input: { messages: [{ role: 'user', content }] } });
+      await this.settled(threadId);
+    }
+    return threadId;
+  }
+}
+
+export const server = new AgentApi();
