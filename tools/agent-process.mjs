@@ -15,6 +15,10 @@ const started = startServer({
   nWorkers: workers,
   cwd: storage,
   graphs: Object.fromEntries(Object.entries(graphs).map(([id, path]) => [id, resolve(dirname(config), path)])),
+}).catch((error) => {
+  // The server logs uncaught errors and stays alive, which would leave the parent waiting.
+  console.error(error);
+  process.exit(1);
 });
 
 /** @type {Promise<void> | undefined} */

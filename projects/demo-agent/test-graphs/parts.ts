@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BaseMessage } from '@langchain/core/messages';
-import { Annotation, getConfig, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
+import {
+  Annotation,
+  type BaseChannel,
+  type OverwriteValue,
+  getConfig,
+  MessagesAnnotation,
+  START,
+  StateGraph,
+} from '@langchain/langgraph';
 import { type Reply, ScriptedModel } from '../src/scripted/scripted-model.js';
 import { byTurn, type Turn } from '../src/scripted/turn.js';
 
 export type Chat = typeof MessagesAnnotation.State;
 export type ChatNode = (state: Chat) => Promise<Chat>;
+type Reduced<T> = BaseChannel<T, T | OverwriteValue<T>>;
 /** The server compiles a graph that is exported unbuilt. */
 export interface Graph {
   compile(): unknown;
@@ -39,11 +48,11 @@ export function singleNode(agent: ChatNode): Graph {
   return new StateGraph(MessagesAnnotation).addNode('agent', agent).addEdge(START, 'agent');
 }
 
-export function appendList<T>(): ReturnType<typeof Annotation<T[]>> {
+export function appendList<T>(): Reduced<T[]> {
   return Annotation<T[]>({ reducer: (all, added) => [...all, ...added], default: () => [] });
 }
 
-export function sum(): ReturnType<typeof Annotation<number>> {
+export function sum(): Reduced<number> {
   return Annotation<number>({ reducer: (total, step) => total + step, default: () => 0 });
 }
 

@@ -99,7 +99,7 @@ export class Exchange {
 
   private writeHead(status: number, headers: IncomingMessage['headers']): void {
     this.log.status = status;
-    this.response.writeHead(status, { ...headers, connection: 'close', 'transfer-encoding': 'chunked' }).flushHeaders();
+    this.response.writeHead(status, headers).flushHeaders();
   }
 
   /** Says whether all of it was sent. */
