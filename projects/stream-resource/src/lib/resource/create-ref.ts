@@ -1,0 +1,76 @@
+import { computed, type Signal, untracked } from '@angular/core';
+import type { Observable } from 'rxjs';
+import type { StateWrite } from '../protocol/channels';
+import type { Values } from '../protocol/json';
+import type { BaseMessage } from '../protocol/messages';
+import type { MessageVersions, RunOutcome } from '../protocol/progress';
+import type { StreamEvent } from '../protocol/wire';
+import type { RunOptions } from '../thread/submission';
+import type { Binding, Seat } from './binding';
+import type { StreamResourceRef } from './ref';
+
+/** What the other entry points need of a ref. */
+export interface RefInternals {
+  /** The thread's updates and custom events, each once, and `null` when the ref moves to another thread. */
+  readonly ɵevents: Observable<StreamEvent | null>;
+}
+
+/** A plain object of signals and closures, so that each member works detached. */
+export function createRef(
+  binding: Binding,
+  destroy: () => void,
+): Record<keyof (StreamResourceRef & RefInternals), unknown> {
+  const { branches, history, checkpoints, hasMoreHistory, ...signals } = binding.subjects.signals;
+  const run = (action: (seat: Seat) => Promise<RunOutcome>): Promise<RunOutcome> =>
+    binding.act(action, Promise.resolve({ status: 'stopped' }));
+  const ask = (action: (seat: Seat) => Promise<void> | void): Promise<void> =>
+    Promise.resolve(binding.act(action, undefined));
+  const loading = <Value>(signal: Signal<Value>): Signal<Value> =>
+    computed(() => {
+      if (binding.seat()) binding.later(({ thread }) => thread.history.read());
+      return signal();
+    });
+
+  const methods: Omit<
+    StreamResourceRef<Values>,
+    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'hasValue'
+  > = {
+    submit: (input, options) =>
+      run(({ thread, member }) => thread.submit(member, input ?? null, (options ?? {}) as RunOptions)),
+    resumeAll: (answers) => run(({ thread, member }) => thread.submit(member, null, {}, { ...answers })),
+    retry: () => run(({ thread, member }) => thread.retry(member)),
+    joinStream: (runId) => run(({ thread, member }) => thread.join(member, runId)),
+    edit: (message, content) => run(({ thread, member }) => thread.edit(member, message, content)),
+    regenerate: (message) => run(({ thread, member }) => thread.regenerate(member, message)),
+    updateState: (values, options = {}) =>
+      run(({ thread, member }) =>
+        thread.updateState(
+          member,
+          (values as Partial<StateWrite<Values>> | null)?.ɵupdate?.() ?? (values as Values),
+          options,
+        ),
+      ),
+    stop: () => ask(({ thread }) => thread.stop('interrupt')),
+    disconnect: () => void ask(({ thread }) => thread.stop('detach')),
+    reload: () => ask(({ thread }) => thread.reload()),
+    setBranch: (id) => ask(({ thread }) => thread.setBranch(id)),
+    loadMoreHistory: () => ask(({ thread }) => thread.history.loadMore()),
+    switchThread: (threadId) => binding.switchThread(threadId || null),
+    versions: (message: BaseMessage): MessageVersions => {
+      const history = binding.seat()?.thread.history;
+      if (history?.knowsVersions(message.key) === false)
+        binding.later(({ thread }) => thread.history.wantVersions(message.key));
+      return branches()?.versionsOf(message, untracked(signals.messages)) ?? { index: 0, branches: [''] };
+    },
+    destroy,
+  };
+  return {
+    ...signals,
+    ...methods,
+    history: loading(history),
+    checkpoints: loading(checkpoints),
+    hasMoreHistory: loading(hasMoreHistory),
+    hasValue: computed(() => signals.status() !== 'error'),
+    ɵevents: binding.events,
+  };
+}

@@ -1,0 +1,46 @@
+import { isPlatformServer } from '@angular/common';
+import { DestroyRef, DOCUMENT, inject, InjectionToken, NgZone, PendingTasks, PLATFORM_ID } from '@angular/core';
+import { Subject } from 'rxjs';
+import { Registry } from '../thread/registry';
+import { HANDOVER } from './tokens';
+
+/** What all the refs of one application share. */
+export interface Page {
+  readonly registry: Registry;
+  readonly isServer: boolean;
+  /** The id of each thread that this page has created, or whose run has started or ended. */
+  readonly changedThreads: Subject<string>;
+}
+
+export const PAGE = /* @__PURE__ */ new InjectionToken<Page>('stream-resource page', { factory: createPage });
+
+function createPage(): Page {
+  const zone = inject(NgZone);
+  const document = inject(DOCUMENT);
+  const pendingTasks = inject(PendingTasks);
+  const handover = inject(HANDOVER, { optional: true });
+  const isServer = isPlatformServer(inject(PLATFORM_ID));
+  const changedThreads = new Subject<string>();
+  const registry = new Registry({
+    canStream: !isServer,
+    publish: (write) => zone.run(write),
+    // In the browser the app stays stable, or hydration and the service worker would wait for the agent.
+    track: (work) => void (isServer && work.finally(pendingTasks.add())),
+    threadChanged: (threadId) => changedThreads.next(threadId),
+    saveHandover: (key, thread) => handover?.save(key, thread),
+    takeHandover: (key) => (isServer ? undefined : handover?.take(key)),
+    onWake: (listener) => {
+      const window = document.defaultView;
+      const onOnline = (): void => listener();
+      const onVisible = (): void => void (document.visibilityState !== 'hidden' && listener());
+      window?.addEventListener('online', onOnline);
+      document.addEventListener('visibilitychange', onVisible);
+      return () => {
+        window?.removeEventListener('online', onOnline);
+        document.removeEventListener('visibilitychange', onVisible);
+      };
+    },
+  });
+  inject(DestroyRef).onDestroy(() => registry.dispose());
+  return { registry, isServer, changedThreads };
+}

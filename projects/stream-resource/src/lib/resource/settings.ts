@@ -1,0 +1,48 @@
+import type { Injector } from '@angular/core';
+import { usageError } from '../protocol/error';
+import { filterKeys, getOwn, type Values } from '../protocol/json';
+import { FetchStreamTransport } from '../transport/fetch-stream-transport';
+import { headerEntries } from '../transport/http';
+import type { StreamTransport } from '../transport/stream-transport';
+import type { ConnectionOptions, MaybeSignal } from './options';
+import { PAGE } from './page';
+import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
+
+export function read<Value>(option: MaybeSignal<Value>): Value {
+  return typeof option === 'function' ? (option as () => Value)() : option;
+}
+
+/** The call's options, then the provider's for that assistant, then the provider's own. */
+export function resolveSettings(injector: Injector, options: object, assistantId: string | undefined): Settings {
+  const config = injector.get(CONFIG, null);
+  const layers = [
+    { fetch: injector.get(FEATURE_FETCH, null) },
+    config,
+    getOwn(config?.assistants ?? {}, assistantId ?? ''),
+    options,
+    injector.get(OVERRIDES, null),
+  ] as (Values | null | undefined)[];
+  const given = layers.map((layer) => filterKeys(layer ?? {}, (_, value) => value != null));
+  const reconnect = given.map((layer) => filterKeys((layer['reconnect'] ?? {}) as Values, (_, ms) => ms != null));
+  return Object.assign({}, ...given, { reconnect: Object.assign({}, ...reconnect) });
+}
+
+export function apiUrlOf({ apiUrl = '/api' }: ConnectionOptions): string {
+  return (read(apiUrl) ?? '/api').trim().replace(/\/+$/, '');
+}
+
+export function createTransport(injector: Injector, options: ConnectionOptions, apiUrl: string): StreamTransport {
+  const { transport, headers, maxEventBytes, reconnect } = options;
+  const refuse = (): Promise<Response> =>
+    Promise.reject(
+      usageError(`A server render cannot reach the relative apiUrl "${apiUrl}". Give it an absolute one.`),
+    );
+  const fetch = injector.get(PAGE).isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : options.fetch;
+  return transport ?? new FetchStreamTransport({ apiUrl, headers, fetch, maxEventBytes, idleMs: reconnect?.idleMs });
+}
+
+/** Equal for refs that may share a thread. Functions are not compared. */
+export function serverOf({ transport, headers = {} }: ConnectionOptions, apiUrl: string): unknown {
+  const entries = typeof headers === 'function' ? [] : headerEntries(headers);
+  return transport ?? JSON.stringify([apiUrl, entries.map(([name, value]) => [name.toLowerCase(), value]).sort()]);
+}

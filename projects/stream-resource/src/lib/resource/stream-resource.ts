@@ -1,0 +1,47 @@
+import { DestroyRef, effect, inject, Injector } from '@angular/core';
+import { StreamResourceError } from '../protocol/error';
+import { Binding, missingAssistant } from './binding';
+import { createRef } from './create-ref';
+import type { StreamResourceOptions } from './options';
+import type { StreamResourceRef } from './ref';
+import type { DefaultState, StreamTypes } from './state-types';
+import type { Settings } from './tokens';
+
+/**
+ * Streams a LangGraph agent into signals. Call it in an injection context, such as a component's field.
+ *
+ * ```ts
+ * readonly agent = streamResource<ChatState>({ assistantId: 'chat' });
+ *
+ * send(text: string) {
+ *   this.agent.submit({ messages: [{ role: 'user', content: text }] });
+ * }
+ * ```
+ *
+ * @typeParam T The graph's state.
+ * @typeParam Types The types of its input, interrupts, answers, custom events and tools.
+ */
+export function streamResource<T extends object = DefaultState, Types extends StreamTypes = StreamTypes>(
+  options: StreamResourceOptions<T, Types>,
+): StreamResourceRef<T, Types> {
+  if (!options?.assistantId) throw missingAssistant();
+  const injector = options.injector ?? currentInjector();
+  const binding = new Binding(options as unknown as Settings, injector);
+  // An effect runs before the first render, by when a required input has its value.
+  const watcher = binding.isReactive ? effect(() => binding.sync(), { injector, manualCleanup: true }) : binding.sync();
+  const destroy = (): void => {
+    watcher?.destroy();
+    binding.destroy();
+  };
+  injector.get(DestroyRef).onDestroy(destroy);
+  return createRef(binding, destroy) as unknown as StreamResourceRef<T, Types>;
+}
+
+function currentInjector(): Injector {
+  try {
+    return inject(Injector);
+  } catch (cause) {
+    const fix = "Call it in a component's field or constructor, or pass the injector option.";
+    throw new StreamResourceError('usage', `streamResource() needs an injection context. ${fix}`, { cause });
+  }
+}

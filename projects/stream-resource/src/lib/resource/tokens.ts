@@ -1,0 +1,42 @@
+import { InjectionToken, type Provider } from '@angular/core';
+import type { Values } from '../protocol/json';
+import type { Handover } from '../thread/member';
+import type { ConnectionOptions, StreamResourceOptions } from './options';
+
+/** Options that a provider can give for all refs, or for those of one assistant. */
+export type StreamResourceDefaults = Omit<
+  StreamResourceOptions,
+  'assistantId' | 'threadId' | 'injector' | 'initialValues' | 'schema' | 'channels'
+> & {
+  initialValues?: object;
+  schema?: StreamResourceOptions<object>['schema'];
+  channels?: StreamResourceOptions<object>['channels'];
+};
+
+/** The first argument of `provideStreamResource()`. */
+export interface StreamResourceConfig extends StreamResourceDefaults {
+  /** Options by `assistantId`. They override the others here, and a ref's own override them. */
+  assistants?: Record<string, StreamResourceDefaults>;
+}
+
+/** An opt-in for `provideStreamResource()`, made by a `with…()` function. */
+export interface StreamResourceFeature {
+  readonly ɵproviders: Provider[];
+}
+
+/** A ref's options with the provider's under them. */
+export type Settings = StreamResourceOptions<Values>;
+
+export const CONFIG = /* @__PURE__ */ new InjectionToken<StreamResourceConfig>('stream-resource config');
+
+/** The `fetch` of a feature, for refs whose options give none. */
+export const FEATURE_FETCH = /* @__PURE__ */ new InjectionToken<ConnectionOptions['fetch']>('stream-resource fetch');
+
+/** Options that win over a ref's own, for tests. */
+export const OVERRIDES = /* @__PURE__ */ new InjectionToken<StreamResourceDefaults>('stream-resource overrides');
+
+/** Carries threads from a server render to the browser. */
+export const HANDOVER = /* @__PURE__ */ new InjectionToken<{
+  save(key: string, handover: Handover): void;
+  take(key: string): Handover | undefined;
+}>('stream-resource handover');

@@ -1,0 +1,136 @@
+import type { BaseMessage } from '../protocol/messages';
+import type { MessageVersions } from '../protocol/progress';
+import type { CheckpointTree, TreeNode } from './checkpoint-tree';
+import { isEqual } from './share';
+
+/** Where a message entered the thread: the oldest checkpoint that holds it, and its position there. */
+export interface Entry {
+  node: TreeNode;
+  at: number;
+}
+
+/** Relates the messages that are shown to the tree of checkpoints. Immutable, and worked out on first use. */
+export class Branches {
+  #entries: Map<string | number, Entry> | undefined;
+  #positions: Map<string, number> | undefined;
+  readonly #versions = new Map<string, MessageVersions>();
+
+  constructor(
+    readonly tree: CheckpointTree,
+    /** The newest checkpoint of what is shown. */
+    readonly tip: TreeNode | undefined,
+    readonly committed: readonly BaseMessage[],
+  ) {}
+
+  /** `undefined` if the message is in no checkpoint, or its place is further back than what is loaded. */
+  entryOf(key: string): Entry | undefined {
+    const position = this.#positionOf(key);
+    if (!this.#entries) {
+      this.#entries = new Map();
+      for (const node of this.tree.pathTo(this.tip)) {
+        for (const at of this.tree.addedBy(node)) this.#entries.set(node.messages[at]!.id || at, { node, at });
+      }
+    }
+    return position === undefined ? undefined : this.#entries.get(this.committed[position]!.id || position);
+  }
+
+  /** Whether enough is loaded to know where the message's turn starts, and so every version of it. */
+  knows(key: string): boolean {
+    const { tree, tip, committed } = this;
+    if (tree.isComplete || !tip) return tree.isComplete;
+    let at = this.#positionOf(key) ?? committed.length - 1;
+    while (at > 0 && committed[at]!.type !== 'human') at--;
+    const question = committed[at];
+    const entry = question && this.entryOf(question.key);
+    const isStored = question?.id ? tip.messages.findLast(({ id }) => id === question.id) : tip.messages[at];
+    if (!entry && isStored) return false;
+    return tree.isRooted(this.#forkPoint(entry ? tree.get(entry.node.parentId) : tip) ?? entry!.node);
+  }
+
+  /** @param base The committed messages with those that were left behind. */
+  versionsOf(message: BaseMessage, base: readonly BaseMessage[]): MessageVersions {
+    let versions = this.#versions.get(message.key);
+    if (!versions) {
+      const position = this.#positionOf(message.key);
+      // One that was left behind in an earlier turn has no place in the tree.
+      const at = position === undefined ? base.findIndex(({ key }) => key === message.key) : -1;
+      if (at < 0 || at > base.lastIndexOf(this.committed.at(-1)!)) {
+        versions = this.#find(message, position ?? this.committed.length);
+      }
+      versions ??= { index: 0, branches: [this.tip?.id ?? ''] };
+      this.#versions.set(message.key, versions);
+    }
+    return versions;
+  }
+
+  /** An answer with no alternatives of its own has those of the answer before it in its turn. */
+  #find(message: BaseMessage, position: number): MessageVersions | undefined {
+    for (let at = position; at >= 0; at--) {
+      const own = at === position ? message : this.committed[at]!;
+      if (at < position && (own.type === 'human' || message.type === 'human')) break;
+      const entry = this.entryOf(own.key);
+      const versions = entry ? this.#around(entry) : at === this.tip?.messages.length ? this.#afterTip() : undefined;
+      if (versions && versions.branches.length > 1) return versions;
+    }
+    return undefined;
+  }
+
+  #around({ node, at }: Entry): MessageVersions {
+    const added = this.tree.addedBy(node);
+    const offset = added.indexOf(at);
+    const agree = (a: TreeNode, b: TreeNode, nth: number): boolean =>
+      a === b || isSameMessage(a.messages[this.tree.addedBy(a)[nth]!], b.messages[this.tree.addedBy(b)[nth]!]);
+    // One input can hold several messages. Its versions belong to the first that differs.
+    const rivals = this.#firstAdding(this.tree.get(node.parentId), node).filter((rival) =>
+      added.slice(0, offset).every((_, nth) => agree(node, rival, nth)),
+    );
+    const versions: TreeNode[] = [];
+    for (const rival of rivals) {
+      const same = versions.findIndex((version) => agree(version, rival, offset));
+      versions[same < 0 ? versions.length : same] = rival;
+    }
+    return {
+      index: versions.findIndex((version) => agree(version, node, offset)),
+      branches: versions.map((version) => this.tree.leafOf(version).id),
+    };
+  }
+
+  /** For a message that is being written, or was left behind, where a fork starts. */
+  #afterTip(): MessageVersions {
+    const branches = this.#firstAdding(this.tip).map((node) => this.tree.leafOf(node).id);
+    return { index: branches.length, branches: [...branches, ''] };
+  }
+
+  /** The checkpoints, oldest first, that add the next message after those of `from`, on any branch. */
+  #firstAdding(from: TreeNode | undefined, fallback?: TreeNode): TreeNode[] {
+    const top = this.#forkPoint(from);
+    if (!top) return fallback ? [fallback] : [];
+    const found: TreeNode[] = [];
+    for (const open = [...this.tree.childrenOf(top.id)]; open.length;) {
+      const node = open.pop()!;
+      if (this.tree.addedBy(node).length) found.push(node);
+      else open.push(...this.tree.childrenOf(node.id));
+    }
+    return found.length > 1 ? this.tree.nodes.filter((node) => found.includes(node)) : found;
+  }
+
+  /** The oldest loaded checkpoint with the same messages as this one. Edits of one message fork anywhere below it. */
+  #forkPoint(from: TreeNode | undefined): TreeNode | undefined {
+    let top = from;
+    for (let steps = this.tree.nodes.length; top && steps-- && !this.tree.addedBy(top).length;) {
+      const parent = this.tree.get(top.parentId);
+      if (!parent) break;
+      top = parent;
+    }
+    return top;
+  }
+
+  #positionOf(key: string): number | undefined {
+    return (this.#positions ??= new Map(this.committed.map((message, at) => [message.key, at]))).get(key);
+  }
+}
+
+/** Other clients keep a message's id when they edit it, so the id alone does not make two the same version. */
+function isSameMessage(a: BaseMessage | undefined, b: BaseMessage | undefined): boolean {
+  return !!a?.id && a.id === b?.id && isEqual(a.content, b.content);
+}

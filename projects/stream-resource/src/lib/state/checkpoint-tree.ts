@@ -1,0 +1,121 @@
+import { asString, toList, type Values } from '../protocol/json';
+import type { BaseMessage } from '../protocol/messages';
+import type { ThreadState } from '../protocol/wire';
+import type { Conversation } from './conversation';
+import { share } from './share';
+import type { Committed } from './subgraphs';
+import { checkpointIdOf, valuesOf } from './tasks';
+import { Transcript } from './transcript';
+
+/** A loaded checkpoint. */
+export interface TreeNode {
+  id: string;
+  parentId: string | undefined;
+  /** As the server wrote them. */
+  values: Values;
+  messages: BaseMessage[];
+  /** For `history()`, with our messages in its values. */
+  state: ThreadState;
+  /** The positions of the messages that it adds to its parent's. Worked out on first use. */
+  added?: number[];
+}
+
+/** The checkpoints loaded so far, of all branches. They are always an unbroken stretch of the newest. Immutable. */
+export class CheckpointTree {
+  readonly #byId: Map<string | undefined, TreeNode>;
+  readonly #children = new Map<string | undefined, TreeNode[]>();
+  readonly #leaves = new Map<TreeNode, TreeNode>();
+
+  constructor(
+    /** Oldest first. */
+    readonly nodes: readonly TreeNode[] = [],
+    /** Nothing older is left on the server. */
+    readonly isComplete = false,
+  ) {
+    this.#byId = new Map(nodes.map((node) => [node.id, node]));
+    for (const node of nodes) this.#children.set(node.parentId, [...this.childrenOf(node.parentId), node]);
+    // A leaf is newer than all above it, so a walk up from each, newest first, gives every node its newest.
+    for (const leaf of [...nodes].reverse()) {
+      for (let node = this.get(leaf.id); node && !this.#leaves.has(node); node = this.get(node.parentId)) {
+        this.#leaves.set(node, leaf);
+      }
+    }
+  }
+
+  get(id: string | undefined): TreeNode | undefined {
+    return this.#byId.get(id);
+  }
+
+  childrenOf(id: string | undefined): readonly TreeNode[] {
+    return this.#children.get(id) ?? [];
+  }
+
+  /** The newest checkpoint that descends from this one. */
+  leafOf(node: TreeNode): TreeNode {
+    return this.#leaves.get(node) ?? node;
+  }
+
+  /** The loaded ancestors of a checkpoint and itself, oldest first. */
+  pathTo(tip: TreeNode | undefined): TreeNode[] {
+    const path: TreeNode[] = [];
+    for (let node = tip; node && path.length < this.nodes.length; node = this.get(node.parentId)) path.push(node);
+    return path.reverse();
+  }
+
+  /** Whether the checkpoint's parent is loaded, or it has none to load. */
+  isRooted(node: TreeNode): boolean {
+    return !node.parentId || this.isComplete || !!this.get(node.parentId);
+  }
+
+  /** The positions of the messages that first appear in a checkpoint. None while its parent is still to be loaded. */
+  addedBy(node: TreeNode): readonly number[] {
+    if (node.added || !this.isRooted(node)) return node.added ?? [];
+    const before = this.get(node.parentId)?.messages ?? [];
+    const isAppended = before.every((message, at) => message === node.messages[at]);
+    const ids = new Set(isAppended ? [] : before.map(({ id }) => id));
+    return (node.added = node.messages.flatMap(({ id }, at) =>
+      (id && !isAppended ? ids.has(id) : at < before.length) ? [] : [at],
+    ));
+  }
+
+  /** @param page Newest first, as the server sends it. */
+  withOlder(page: readonly ThreadState[], live: Conversation): CheckpointTree {
+    const unknown = page.filter((state) => !this.get(checkpointIdOf(state)));
+    const older = this.#read(unknown, this.nodes[0], live).reverse();
+    // A short page need not be the last.
+    return new CheckpointTree([...older, ...this.nodes], !older[0]?.parentId);
+  }
+
+  /** @param page Newest first, reaching back to a loaded checkpoint or to the child of the newest. */
+  withNewer(page: readonly ThreadState[], live: Conversation): CheckpointTree {
+    const newer = this.#read([...page].reverse(), undefined, live);
+    const overlap = this.nodes.findIndex(({ id }) => id === newer[0]?.id);
+    return new CheckpointTree(
+      [...(overlap < 0 ? this.nodes : this.nodes.slice(0, overlap)), ...newer],
+      this.isComplete,
+    );
+  }
+
+  /** Each checkpoint holds the whole state, so it shares what it can with its nearest relative. */
+  #read(states: readonly ThreadState[], previous: TreeNode | undefined, live: Conversation): TreeNode[] {
+    const { messagesKey, keys } = live;
+    const read = new Map<string | undefined, TreeNode>();
+    const rawIn = (values: Values): readonly unknown[] => toList(values[messagesKey]);
+    return states.flatMap((given) => {
+      const id = checkpointIdOf(given);
+      if (!id) return [];
+      const parentId = asString(given.parent_checkpoint?.checkpoint_id);
+      const known = this.get(id);
+      const relative = known ?? read.get(id) ?? this.childrenOf(id)[0] ?? previous;
+      const near: Committed = relative
+        ? { values: relative.values, transcript: new Transcript(rawIn(relative.values), relative.messages) }
+        : live;
+      const values = share(near.values, valuesOf(given));
+      const { messages } = near.transcript.next(rawIn(values), keys);
+      const state = share(known?.state, { ...given, values: { ...values, [messagesKey]: messages } });
+      previous = state === known?.state ? known : { id, parentId, values, messages, state };
+      read.set(parentId, previous);
+      return [previous];
+    });
+  }
+}

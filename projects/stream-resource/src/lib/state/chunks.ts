@@ -1,0 +1,96 @@
+import { asString, isRecord, setOwn, type Values } from '../protocol/json';
+import type {
+  BaseMessage,
+  MessageContent,
+  MessageDelivery,
+  MessageOrigin,
+  MessageToolCall,
+} from '../protocol/messages';
+import { mergeContent, mergeFields, reasoningOf, textOf } from './content';
+import { toMessage } from './message';
+import { PartialJson } from './partial-json';
+import { shareFields, shareItems } from './share';
+
+interface StreamingCall {
+  index: unknown;
+  id: string | undefined;
+  name: string;
+  args: PartialJson;
+}
+
+/** The sum of one answer's chunks. */
+export class Chunks {
+  #content: MessageContent = '';
+  /** Everything but the content and the calls, which few chunks change. */
+  #fields: Values = {};
+  /** The message that `#fields` makes, so that a token does not pay for reading them again. */
+  #template: BaseMessage | undefined;
+  readonly #calls: StreamingCall[] = [];
+  #shownCalls: MessageToolCall[] = [];
+
+  add(chunk: Values): void {
+    for (const name in chunk) {
+      const value = chunk[name];
+      if (name === 'content') this.#content = mergeContent(this.#content, value);
+      else if (isEmpty(value)) continue;
+      else if (name === 'tool_call_chunks' && Array.isArray(value)) this.#addCalls(value);
+      // Beside `tool_call_chunks`, these are the server's failed attempt to parse a fragment.
+      else if (name.endsWith('tool_calls') && !isEmpty(chunk['tool_call_chunks'])) continue;
+      else if (name !== 'type' && name !== 'chunk_position') this.#addField(name, value);
+    }
+  }
+
+  toMessage(key: string, delivery: MessageDelivery, origin: MessageOrigin | undefined): BaseMessage {
+    const template = (this.#template ??= toMessage({ ...this.#fields, type: 'ai' }, key, delivery, origin));
+    const content = this.#content;
+    const reasoning = reasoningOf(content, template.additional_kwargs);
+    const message = { ...template, key, content, text: textOf(content), reasoning, delivery };
+    if (this.#calls.length) message.tool_calls = this.#readCalls(delivery !== 'streaming');
+    return message;
+  }
+
+  #addField(name: string, value: unknown): void {
+    const old = this.#fields[name];
+    if (old === value || (name === 'id' && old)) return;
+    let merged = value;
+    if (isRecord(old) && isRecord(value)) {
+      // Metadata repeats, while `additional_kwargs` streams and usage adds up.
+      if (name === 'response_metadata') merged = shareFields(old, { ...old, ...value });
+      else merged = mergeFields(old, value, name === 'usage_metadata');
+    } else if (Array.isArray(old) && Array.isArray(value)) merged = [...old, ...value];
+    if (merged === old) return;
+    setOwn(this.#fields, name, merged);
+    this.#template = undefined;
+  }
+
+  #addCalls(chunks: unknown[]): void {
+    for (const chunk of chunks) {
+      if (!isRecord(chunk)) continue;
+      const { index } = chunk;
+      const id = asString(chunk['id']);
+      const calls = this.#calls;
+      // Some providers give every call the same index, so a new id starts a new call.
+      let call = calls.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
+      if (!call) calls.push((call = { index, id, name: '', args: new PartialJson() }));
+      call.id ??= id;
+      call.name ||= asString(chunk['name']) ?? '';
+      call.args.write(asString(chunk['args']) ?? '');
+    }
+  }
+
+  #readCalls(exact: boolean): MessageToolCall[] {
+    const calls = this.#calls.map(({ id, name, args }, at): MessageToolCall => {
+      const shown = this.#shownCalls[at];
+      const parsed = args.read(exact);
+      return shareFields(shown, { id, name, args: isRecord(parsed) ? parsed : (shown?.args ?? {}), type: 'tool_call' });
+    });
+    return (this.#shownCalls = shareItems(this.#shownCalls, calls));
+  }
+}
+
+function isEmpty(value: unknown): boolean {
+  if (typeof value !== 'object') return value === undefined;
+  if (Array.isArray(value)) return !value.length;
+  for (const _ in value) return false;
+  return true;
+}

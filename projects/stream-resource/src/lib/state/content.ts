@@ -1,0 +1,106 @@
+import { asString, getOwn, isRecord, setOwn, toList, type Values } from '../protocol/json';
+import type { ContentBlock, MessageContent } from '../protocol/messages';
+import { MAX_DEPTH } from './share';
+
+/** Fields that name a block, which every chunk may repeat. */
+const LABELS = /^(type|id|index|name|mime_?type|status)$/i;
+
+export function textOf(content: MessageContent): string {
+  if (typeof content === 'string') return content;
+  let text = '';
+  for (const block of content as unknown[]) {
+    if (typeof block === 'string') text += block;
+    else if (isText(block) && !block['thought']) text += asString(block['text']) ?? '';
+  }
+  return text;
+}
+
+/** Blocks come first: some providers repeat them in `additional_kwargs`. */
+export function reasoningOf(content: MessageContent, extra: unknown): string {
+  let reasoning = '';
+  const add = (part: unknown, separator: string): void => {
+    if (asString(part)) reasoning += reasoning ? separator + part : part;
+  };
+  const addSummary = (block: Values): void => {
+    for (const part of toList(block['summary'])) add(isRecord(part) && part['text'], '\n\n');
+  };
+  for (const block of typeof content === 'string' ? [] : (content as unknown[])) {
+    if (!isRecord(block)) continue;
+    if (isText(block)) add(block['thought'] && block['text'], '');
+    else if (isReasoning(block)) {
+      const bedrock = block['reasoningText'] ?? block['reasoning_content'];
+      add(block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']), '');
+      addSummary(block);
+    }
+  }
+  if (!reasoning && isRecord(extra)) {
+    add(extra['reasoning_content'], '');
+    if (isRecord(extra['reasoning'])) addSummary(extra['reasoning']);
+  }
+  return reasoning;
+}
+
+/** Whether the content holds something that `text` and `reasoning` do not tell of, such as an image. */
+export function hasMedia(content: MessageContent): boolean {
+  return Array.isArray(content) && content.some((block) => isRecord(block) && !isText(block) && !isReasoning(block));
+}
+
+export function mergeContent(content: MessageContent, chunk: unknown): MessageContent {
+  if (typeof content === 'string' && typeof chunk === 'string') return content + chunk;
+  const blocks = toBlocks(chunk);
+  return blocks.length ? (mergeList(toBlocks(content), blocks, 0) as ContentBlock[]) : content;
+}
+
+/** Adds a chunk's fields to those so far, in new objects: the old ones may have been published. */
+export function mergeFields(fields: Values, chunk: Values, sumNumbers = false, depth = 0): Values {
+  const merged = { ...fields };
+  for (const [key, added] of Object.entries(chunk)) {
+    const old = getOwn(fields, key);
+    let value = added ?? old;
+    if (LABELS.test(key)) value = key === 'type' ? (old ?? added) : added === '' ? old : value;
+    else if (typeof old === 'string' && typeof added === 'string') value = old + added;
+    else if (typeof old === 'number' && typeof added === 'number' && sumNumbers) value = old + added;
+    else if (depth > MAX_DEPTH) value = added;
+    else if (Array.isArray(old) && Array.isArray(added)) value = mergeList(old, added, depth + 1);
+    else if (isRecord(old) && isRecord(added)) value = mergeFields(old, added, sumNumbers, depth + 1);
+    setOwn(merged, key, value ?? added);
+  }
+  return merged;
+}
+
+function mergeList(list: readonly unknown[], chunk: readonly unknown[], depth: number): unknown[] {
+  const merged = [...list];
+  for (const block of chunk) {
+    const at = isRecord(block) ? continuedAt(merged, block) : -1;
+    if (at < 0) merged.push(block);
+    else merged[at] = mergeFields(merged[at] as Values, block as Values, false, depth);
+  }
+  return merged;
+}
+
+/** The position of the block that this one continues, or -1. */
+function continuedAt(list: readonly unknown[], block: Values): number {
+  const { index, type } = block;
+  if (index != null) {
+    const isDelta = !type || String(type).endsWith('_delta');
+    return list.findLastIndex(
+      (old) => isRecord(old) && old['index'] === index && (isDelta || !old['type'] || old['type'] === type),
+    );
+  }
+  // Without an index, words run on. A block for each would make every token cost as much as the answer is long.
+  const last = list.at(-1);
+  const runsOn = (isText(block) || isReasoning(block)) && isRecord(last) && last['type'] === type;
+  return runsOn && !last['thought'] === !block['thought'] ? list.length - 1 : -1;
+}
+
+function toBlocks(content: unknown): readonly unknown[] {
+  return content === '' ? [] : toList(content).map((part) => (asString(part) ? { type: 'text', text: part } : part));
+}
+
+function isText(block: unknown): block is Values {
+  return isRecord(block) && /^(text|text_delta|output_text|input_text)$/.test(asString(block['type']) ?? 'text');
+}
+
+function isReasoning(block: Values): boolean {
+  return /^(thinking|reasoning)/.test(asString(block['type']) ?? '');
+}

@@ -1,0 +1,99 @@
+import type { Values } from '../protocol/json';
+import type { BaseMessage, MessageDelivery, MessageOrigin } from '../protocol/messages';
+import { Chunks } from './chunks';
+import { hasMedia } from './content';
+
+/** The task that wrote a message. */
+export interface Source {
+  origin: MessageOrigin;
+  /** The task's `langgraph_checkpoint_ns`. */
+  task: string;
+  /** The node of the root graph that it runs under. */
+  rootNode: string;
+  /** Sorts as the server orders the writes of one step. */
+  rank: string;
+  /** Whether it runs in a subgraph inside a tool call. */
+  inTool: boolean;
+  /** Whether a model wrote it, and not the node's own code. */
+  fromModel: boolean;
+}
+
+/** A message that the server has not committed: one being sent, or one being streamed. */
+export class Draft {
+  /** Every id that it has gone by. */
+  readonly ids: string[] = [];
+  /** The metadata of its latest chunk, by which the next one is recognised. */
+  metadata: unknown;
+  /** Its server tells chunks from whole messages by their type. */
+  isChunked = false;
+  /** Its last chunk has come. */
+  isClosed = false;
+  /** It belongs to a pause: its task starts over when the run resumes. */
+  isPaused = false;
+  /** Its subgraph has finished a step without storing it, so it was an internal model call. */
+  isInternal = false;
+  /** What the user already saw of it. A replay stays behind this until it has caught up. */
+  seen: BaseMessage | undefined;
+  #chunks: Chunks | undefined;
+  #message: BaseMessage | undefined;
+  #delivery: MessageDelivery = 'streaming';
+  #isStale = false;
+  #isVisible = false;
+
+  constructor(
+    public key: string,
+    readonly type: BaseMessage['type'],
+    readonly source?: Source,
+  ) {}
+
+  static of(message: BaseMessage, source?: Source): Draft {
+    const draft = new Draft(message.key, message.type, source);
+    if (message.id) draft.ids.push(message.id);
+    draft.replace(message);
+    return draft;
+  }
+
+  /** False until a chunk has brought something to show. */
+  get isVisible(): boolean {
+    if (this.#isVisible) return true;
+    const { text, reasoning, tool_calls, content } = this.message;
+    return (this.#isVisible = !!(text || reasoning || tool_calls?.length) || hasMedia(content));
+  }
+
+  /** Built when it is read, so that a burst of tokens makes one object. */
+  get message(): BaseMessage {
+    if (this.#isStale) {
+      this.#isStale = false;
+      const delivery = this.#delivery;
+      let message = this.#chunks?.toMessage(this.key, delivery, this.source?.origin) ?? this.#message!;
+      if (this.seen && lengthOf(this.seen) > lengthOf(message)) message = this.seen;
+      this.#message = message.delivery === delivery ? message : { ...message, delivery };
+    }
+    return this.#message!;
+  }
+
+  add(chunk: Values): void {
+    (this.#chunks ??= new Chunks()).add(chunk);
+    this.isClosed ||= chunk['chunk_position'] === 'last';
+    this.#delivery = this.isClosed ? 'done' : 'streaming';
+    this.#isStale = true;
+  }
+
+  /** Takes the whole message in place of the chunks so far. */
+  replace(message: BaseMessage): void {
+    this.#chunks = this.seen = undefined;
+    this.#message = message;
+    this.#delivery = message.delivery;
+    this.#isStale = false;
+    this.isClosed = this.#isVisible = true;
+  }
+
+  mark(delivery: MessageDelivery): void {
+    this.#isStale ||= delivery !== this.#delivery;
+    this.#delivery = delivery;
+  }
+}
+
+function lengthOf({ text, reasoning }: BaseMessage): number {
+  return text.length + reasoning.length;
+}

@@ -1,0 +1,29 @@
+/** A random UUID. `crypto.randomUUID` is missing on plain-HTTP origins. */
+export function uuid(): string {
+  const random = crypto.getRandomValues(new Uint8Array(36));
+  return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (slot, at: number) =>
+    (slot === 'x' ? random[at]! & 15 : (random[at]! & 3) | 8).toString(16),
+  );
+}
+
+/** Hands out the keys of one thread's messages, and remembers them by id across branches. */
+export class Keys {
+  // Rows of two threads must not be taken for each other.
+  readonly #prefix = uuid().slice(0, 6);
+  readonly #byId = new Map<string, string>();
+  #count = 0;
+
+  mint(): string {
+    return this.#prefix + (this.#count++).toString(36);
+  }
+
+  /** The key that this id had before, or a new one. */
+  of(id: string | undefined): string {
+    return (id && this.#byId.get(id)) || this.give(id, this.mint());
+  }
+
+  give(id: string | undefined, key: string): string {
+    if (id) this.#byId.set(id, key);
+    return key;
+  }
+}

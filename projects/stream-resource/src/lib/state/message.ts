@@ -1,0 +1,81 @@
+import { asString, filterKeys, getOwn, isRecord, parseJson, toList, type Values } from '../protocol/json';
+import type { BaseMessage, MessageContent, MessageDelivery, MessageOrigin } from '../protocol/messages';
+import { reasoningOf, textOf } from './content';
+
+const OUR_FIELDS = /^(key|text|reasoning|delivery|origin)$/;
+
+const TYPES: Record<string, BaseMessage['type'] | 'remove'> = {
+  human: 'human',
+  user: 'human',
+  tool: 'tool',
+  function: 'tool',
+  system: 'system',
+  developer: 'system',
+  remove: 'remove',
+};
+
+/** The fields of a message in any spelling: a string, a pair, a LangChain instance or its serialized form. */
+export function fieldsOf(raw: unknown): Values {
+  if (Array.isArray(raw)) return { role: raw[0], content: raw[1] };
+  if (!isRecord(raw)) return { type: 'human', content: raw };
+  const { lc, id, kwargs, getType } = raw;
+  if (lc && Array.isArray(id) && isRecord(kwargs)) return { ...kwargs, type: kindOf(id.at(-1)) };
+  if (typeof getType !== 'function') return raw;
+  const fields = filterKeys(raw, (key, value) => !key.startsWith('lc_') && value !== undefined);
+  return { ...fields, type: getType.call(raw) };
+}
+
+export function idOf(raw: unknown): string | undefined {
+  return asString(fieldsOf(raw)['id']);
+}
+
+/** A speaker that LangChain does not know, such as a named critic, counts as `ai`. */
+export function typeOf({ type, role }: Values): BaseMessage['type'] | 'remove' {
+  const kind = kindOf(type);
+  return kind === 'ai' ? kind : (getOwn(TYPES, kind) ?? getOwn(TYPES, kindOf(role)) ?? 'ai');
+}
+
+export function toMessage(
+  raw: unknown,
+  key: string,
+  delivery: MessageDelivery = 'done',
+  origin?: MessageOrigin,
+): BaseMessage {
+  const fields = fieldsOf(raw);
+  const given = fields['content'] ?? '';
+  const content = (typeof given === 'object' ? toList(given) : String(given)) as MessageContent;
+  // Python writes null for an absent field.
+  const message = filterKeys(fields, (name, value) => value != null && !OUR_FIELDS.test(name));
+  message['type'] = typeOf(fields);
+  message['content'] = content;
+  if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);
+  message['key'] = key;
+  message['text'] = textOf(content);
+  message['reasoning'] = reasoningOf(content, fields['additional_kwargs']);
+  message['delivery'] = delivery;
+  if (origin) message['origin'] = origin;
+  return message as unknown as BaseMessage;
+}
+
+/** A message to send, spelled as the user spelled it, without the fields that are ours. */
+export function toWireMessage(raw: unknown): Values {
+  return filterKeys(fieldsOf(raw), (name) => !OUR_FIELDS.test(name));
+}
+
+/** A graph that stores messages as they were given can hold OpenAI's spelling of a call. */
+function toolCallsOf(calls: unknown): unknown {
+  const isClean = (call: unknown): boolean => isRecord(call) && isRecord(call['args']);
+  if (Array.isArray(calls) && calls.every(isClean)) return calls;
+  return toList(calls)
+    .filter(isRecord)
+    .map((call) => {
+      const { name, args, arguments: text } = isRecord(call['function']) ? call['function'] : call;
+      const parsed = args ?? parseJson(asString(text) ?? '');
+      return { id: call['id'], name, args: isRecord(parsed) ? parsed : {} };
+    });
+}
+
+/** `AIMessageChunk` → `ai`. */
+function kindOf(name: unknown): string {
+  return (asString(name) ?? '').toLowerCase().replace(/message(chunk)?$/, '');
+}

@@ -1,0 +1,59 @@
+import { StreamResourceError, toStreamError } from '../protocol/error';
+import { sleep } from './abort';
+import type { Thread } from './thread';
+
+const FIRST_DELAY_MS = 200;
+
+/** Paces attempts to reach the server, and gives up when it has been out of reach for too long. */
+export class Backoff {
+  readonly #thread: Thread;
+  readonly #signal: AbortSignal;
+  #attempts = 0;
+  #lostAt: number | undefined;
+
+  constructor(thread: Thread, signal: AbortSignal) {
+    this.#thread = thread;
+    this.#signal = signal;
+  }
+
+  /** The server has answered, so the time to give up starts over. */
+  reached(): void {
+    this.#lostAt = undefined;
+  }
+
+  /** The connection was sound, so the next attempt may come quickly. */
+  reset(): void {
+    this.#lostAt = undefined;
+    this.#attempts = 0;
+  }
+
+  /** Waits before the next attempt. Throws `failure` if it cannot pass, and a `network` error when it is too late. */
+  async wait(failure?: StreamResourceError): Promise<void> {
+    if (failure && !failure.retryable) throw failure;
+    const { maxDelayMs, giveUpMs } = this.#thread.latest.reconnect;
+    const left = (this.#lostAt ??= Date.now()) + giveUpMs - Date.now();
+    const asked = failure?.retryAfterMs ?? 0;
+    if (left <= 0 || asked > left) {
+      throw new StreamResourceError(
+        'network',
+        `The server was out of reach for too long. Call retry() to pick the run up again. ${failure?.message ?? ''}`,
+        { cause: failure, retryAfterMs: failure?.retryAfterMs },
+      );
+    }
+    // Jitter keeps all the clients of a restarted server from coming back at once.
+    const delay = Math.min(maxDelayMs, FIRST_DELAY_MS * 2 ** this.#attempts++) * (0.5 + Math.random() / 2);
+    await sleep(Math.max(asked, Math.min(delay, left)), this.#signal, (wake) => this.#thread.onWake(wake));
+  }
+
+  /** Repeats a request until it succeeds, or at most `attempts` times. */
+  async repeat<Result>(request: () => Promise<Result>, attempts = Infinity): Promise<Result> {
+    for (;;) {
+      try {
+        return await request();
+      } catch (error) {
+        if (--attempts <= 0) throw error;
+        await this.wait(toStreamError(error));
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { isRecord } from '../protocol/json';
+import type { StreamEvent } from '../protocol/wire';
+
+/** How far a run's stream has been read, so that whatever a server replays is taken once. */
+export class Cursor {
+  /** `-1` asks for the whole run. */
+  lastEventId = '-1';
+  #attempt: number | undefined;
+  readonly #seen = new Set<string>();
+  /** For servers whose events have no id: how many this attempt has sent, and how many this replay has. */
+  #sent = 0;
+  #position = 0;
+
+  /**
+   * - `restart`: the server has started the run over, and this is the first event of that attempt.
+   * - `astray`: it has, and we have missed the start. Ask again from `lastEventId`.
+   */
+  read({ event, data, id }: StreamEvent): 'new' | 'repeat' | 'restart' | 'astray' {
+    let isRestart = false;
+    if (event === 'metadata') {
+      const attempt = isRecord(data) && typeof data['attempt'] === 'number' ? data['attempt'] : (this.#attempt ?? 1);
+      isRestart = attempt > (this.#attempt ?? attempt);
+      if (isRestart) this.#clear();
+      this.#attempt = attempt;
+      this.#position = 0;
+    } else if (this.#attempt && Array.isArray(data) && data[1]?.run_attempt > this.#attempt && event !== 'custom') {
+      // Ids start again with each attempt, so the server has taken our last id for one of the new attempt's.
+      if (this.lastEventId !== '-1') {
+        this.lastEventId = '-1';
+        return 'astray';
+      }
+      this.#attempt = data[1].run_attempt;
+      this.#clear();
+      isRestart = true;
+    }
+    if (id) {
+      if (this.#seen.size === this.#seen.add(id).size) return 'repeat';
+      this.lastEventId = id;
+    } else if (this.#position++ < this.#sent) return 'repeat';
+    else this.#sent++;
+    return isRestart ? 'restart' : 'new';
+  }
+
+  /** A connection that does not begin with `metadata` is no replay. */
+  reconnect(): void {
+    this.#position = this.#sent;
+  }
+
+  #clear(): void {
+    this.#seen.clear();
+    this.#sent = this.#position = 0;
+  }
+}

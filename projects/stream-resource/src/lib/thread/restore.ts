@@ -1,0 +1,145 @@
+import { toStreamError } from '../protocol/error';
+import { filterKeys } from '../protocol/json';
+import type { ThreadState } from '../protocol/wire';
+import { checkpointIdOf, runIdOf, tasksOf } from '../state/tasks';
+import { childController } from './abort';
+import type { History } from './history';
+import { joinOf, joinOfFound } from './join';
+import type { Queue } from './queue';
+import { cancelSubmission } from './run-closing';
+import { activeRuns, unlessMissing } from './run-lookup';
+import { missingMember, type Thread } from './thread';
+
+/** `quiet`: the view is already filled, and is only checked. */
+export type RestorePhase = 'loading' | 'reloading' | 'quiet';
+
+/** Fetches a thread's state, and joins its active run. */
+export class Restore {
+  phase: RestorePhase | undefined;
+  /** The user stopped while we were looking for a run. */
+  onFound: 'join' | 'cancel' | 'leave' = 'join';
+  readonly #thread: Thread;
+  readonly #queue: Queue;
+  readonly #history: History;
+  readonly #onDenied: () => void;
+  #abort: AbortController | undefined;
+
+  /** @param onDenied What is shown is not this user's to see. */
+  constructor(thread: Thread, queue: Queue, history: History, onDenied: () => void) {
+    this.#thread = thread;
+    this.#queue = queue;
+    this.#history = history;
+    this.#onDenied = onDenied;
+  }
+
+  open(): void {
+    const thread = this.#thread;
+    const handover = thread.platform.takeHandover(this.#handoverKey);
+    if (handover) {
+      thread.exists = true;
+      thread.model.adopt(handover.state, handover.isRunning ? 'running' : 'idle');
+    }
+    void this.start(handover ? 'quiet' : 'loading');
+  }
+
+  /** A ref takes over a thread that had none. The user may have changed meanwhile. */
+  checkAccess(): void {
+    const thread = this.#thread;
+    if (!thread.can('getState')) return;
+    if (this.phase || !this.#queue.active) void this.start(this.phase ?? 'quiet');
+    else if (thread.exists) thread.call('getState', {}).catch((error) => isDenial(error) && this.#onDenied());
+  }
+
+  start(phase: RestorePhase): Promise<void> {
+    const thread = this.#thread;
+    if (!thread.can('getState')) {
+      thread.fail(missingMember('getState'));
+      return Promise.resolve(thread.publisher.now());
+    }
+    this.#abort?.abort();
+    const controller = (this.#abort = childController(thread.signal));
+    this.phase = this.phase === 'loading' ? this.phase : phase;
+    this.onFound = 'join';
+    const done = this.#queue.block(() => this.#restore(controller));
+    thread.platform.track(done);
+    thread.publisher.now();
+    return done;
+  }
+
+  get #handoverKey(): string {
+    const { assistantId, threadId } = this.#thread.address;
+    return `${assistantId} ${threadId}`;
+  }
+
+  async #restore(controller: AbortController): Promise<void> {
+    const thread = this.#thread;
+    const { signal } = controller;
+    try {
+      await this.#fetch(signal);
+      if (thread.failure?.redo === this.#redo) thread.failure = undefined;
+    } catch (problem) {
+      if (signal.aborted) return;
+      // What waits is not sent blind: the thread may hold an approval or a run that we have not seen.
+      if (this.phase !== 'quiet') this.#queue.shelveAll(thread.fail(problem, this.#redo));
+      else if (isDenial(problem)) this.#onDenied();
+      else if (!thread.failure) thread.fail(problem, this.#redo);
+    }
+    if (!signal.aborted) this.phase = undefined;
+    controller.abort();
+  }
+
+  readonly #redo = (): Promise<void> => this.start('loading');
+
+  async #fetch(signal: AbortSignal): Promise<void> {
+    const thread = this.#thread;
+    const { model, platform } = thread;
+    const history = this.#history;
+    // Runs before the state: the other way round, a run that ends between the two would be in neither.
+    const [run, ...later] = await activeRuns(thread, signal);
+    const fetched = thread.call('getState', {}, signal);
+    const state = await (thread.exists && this.phase === 'quiet' ? fetched : fetched.catch(unlessMissing));
+    thread.exists = !!state;
+    if (!state) return model.adopt({} as ThreadState, 'idle');
+    if (!platform.canStream) platform.saveHandover(this.#handoverKey, { state: publicPart(state), isRunning: !!run });
+    // A check keeps the branch that the user has chosen.
+    if (history.selected && this.phase === 'quiet' && !run) return;
+    if (history.selected) model.adopt(state, 'elsewhere');
+    model.adopt(state, run ? 'running' : 'idle');
+    history.follow();
+    history.forgetForks();
+    void history.afterRun(1);
+    if (!platform.canStream) return;
+    if (!run) {
+      if (this.onFound === 'join') this.#queue.runTools();
+      return;
+    }
+    const join = joinOfFound(thread, run, state);
+    this.#queue.retries.supersede();
+    if (this.onFound === 'cancel') void this.#queue.block(() => cancelSubmission(thread, join, 'interrupt'));
+    if (this.onFound !== 'join') return;
+    for (const { run_id } of later.reverse()) this.#queue.addFirst(joinOf(thread, thread.latest, run_id));
+    this.#queue.addFirst(join);
+  }
+}
+
+function isDenial(problem: unknown): boolean {
+  const { code } = toStreamError(problem);
+  return code === 'auth' || code === 'not-found';
+}
+
+/** A state's metadata can hold the request's headers and its user, which must not be written into a page. */
+function publicPart(state: ThreadState): ThreadState {
+  const tasks = tasksOf(state).map((task) => ({
+    ...filterKeys({ ...task }, (key) => /^(id|name|interrupts|result)$/.test(key)),
+    state: task.state && publicPart(task.state as ThreadState),
+  }));
+  const { values, next } = state;
+  const metadata = { run_id: runIdOf(state) };
+  return {
+    values,
+    next,
+    tasks,
+    metadata,
+    checkpoint: { checkpoint_id: checkpointIdOf(state) },
+  } as unknown as ThreadState;
+}

@@ -1,0 +1,238 @@
+import { StreamResourceError, toStreamError } from '../protocol/error';
+import { asString, isRecord } from '../protocol/json';
+import type { ConnectionState } from '../protocol/progress';
+import type { RunBody, StreamEvent } from '../protocol/wire';
+import { abortable, childController } from './abort';
+import { Backoff } from './backoff';
+import { Cursor } from './cursor';
+import { findRun, isActive, unlessMissing } from './run-lookup';
+import type { Submission } from './submission';
+import type { Thread } from './thread';
+
+/** How the server says that a run ended. `gone`: it was rolled back. */
+export interface RunEnd {
+  status: string;
+  /** The data of its `error` event. */
+  problem?: unknown;
+}
+
+export interface RunListener {
+  event(event: StreamEvent): void;
+  /** The server has started the run over. */
+  restart(): void;
+  /** The run's id or the connection has changed. */
+  change(): void;
+}
+
+interface Attempt {
+  end?: RunEnd | undefined;
+  failure?: StreamResourceError;
+  /** When the server accepted the request. */
+  openedAt?: number;
+  /** The name of the last event that it brought and that was new. */
+  lastEvent?: string;
+}
+
+/** A request whose answer was lost may still be on its way to the server, so its run is looked for a few times. */
+const LOOKUPS = 3;
+
+/** One run's events, each once and in order, over as many connections as it takes. */
+export class RunEvents {
+  connection: ConnectionState = 'connecting';
+  /** Events may be missing, so only the server's state can tell how the run ended. */
+  hasGap = false;
+  readonly #thread: Thread;
+  readonly #submission: Submission;
+  readonly #signal: AbortSignal;
+  readonly #listener: RunListener;
+  readonly #backoff: Backoff;
+  readonly #cursor = new Cursor();
+
+  constructor(thread: Thread, submission: Submission, signal: AbortSignal, listener: RunListener) {
+    this.#thread = thread;
+    this.#submission = submission;
+    this.#signal = signal;
+    this.#listener = listener;
+    this.#backoff = new Backoff(thread, signal);
+  }
+
+  /** Starts the run, unless an earlier request has, and follows it to its end. */
+  async start(body: RunBody): Promise<RunEnd> {
+    const submission = this.#submission;
+    if (submission.mayExist) this.#identify(await findRun(this.#thread, submission.key, this.#signal));
+    if (submission.runId) return this.join();
+    this.#signal.throwIfAborted();
+    submission.mayExist = true;
+    const attempt = await this.#connect((request) => submission.sender.transport.stream({ ...request, body }));
+    const { end, failure, openedAt } = attempt;
+    if (end) return end;
+    if (!failure && !this.#thread.can('getRun')) return { status: 'success' };
+    if (!submission.runId) {
+      const isRefused =
+        failure && (failure.status ? failure.status < 500 && failure.status !== 408 : !failure.retryable);
+      if (isRefused) submission.mayExist = openedAt !== undefined;
+      if (isRefused || !(await this.#lookUp(attempt))) {
+        throw failure ?? new StreamResourceError('protocol', 'The stream ended without a run. Check apiUrl.');
+      }
+    }
+    return this.#follow(attempt);
+  }
+
+  /** Follows a run from its first event. */
+  async join(): Promise<RunEnd> {
+    return this.#follow(await this.#rejoin());
+  }
+
+  async #lookUp({ failure, openedAt }: Attempt): Promise<boolean> {
+    const { key } = this.#submission;
+    for (let left = LOOKUPS; this.#thread.can('listRuns');) {
+      try {
+        this.#identify(await findRun(this.#thread, key, this.#signal));
+        if (this.#submission.runId) return true;
+        left--;
+      } catch (error) {
+        // A run that the server has accepted is worth waiting out an outage for.
+        if (openedAt === undefined || !toStreamError(error).retryable) left--;
+      }
+      if (left <= 0 || failure?.retryAfterMs) break;
+      this.#set('reconnecting');
+      await this.#backoff.wait();
+    }
+    return false;
+  }
+
+  async #follow(attempt: Attempt): Promise<RunEnd> {
+    const thread = this.#thread;
+    for (this.hasGap = true; !attempt.end; attempt = await this.#rejoin()) {
+      let { failure } = attempt;
+      const { lastEvent, openedAt } = attempt;
+      const isMissing = failure?.code === 'not-found';
+      const canAsk = thread.can('getRun');
+      if (failure && !(failure.retryable || (isMissing && canAsk))) throw failure;
+      if (!canAsk && !failure) return { status: 'success' };
+      if (!canAsk && !thread.can('joinStream')) throw failure;
+      // A quiet tool is healthy: a connection that stayed open until it timed out counts as sound.
+      if (lastEvent || Date.now() - (openedAt ?? Infinity) >= thread.latest.reconnect.idleMs) this.#backoff.reset();
+      if (failure) this.#set('reconnecting');
+      if (canAsk && !(failure && (lastEvent || failure.retryAfterMs))) {
+        try {
+          const end = await this.#askForEnd();
+          // A stream that stopped in mid-step may have been cut, and the server may still hold the rest.
+          if (end && (!lastEvent || /^(values|updates)$/.test(lastEvent) || end.status === 'gone')) return end;
+          if (end && thread.can('joinStream')) continue;
+          failure = undefined;
+        } catch (error) {
+          failure = toStreamError(error);
+        }
+      }
+      this.#set('reconnecting');
+      await this.#backoff.wait(failure);
+    }
+    const { end } = attempt;
+    // The JS server reports the join of a run that was rolled back as the graph's error.
+    const asked = end.problem === 'Run not found' && (await this.#askForEnd().catch(() => undefined));
+    return asked || end;
+  }
+
+  /** `undefined` while the run goes on. */
+  async #askForEnd(signal = this.#signal): Promise<RunEnd | undefined> {
+    const run = await this.#thread.call('getRun', { runId: this.#submission.runId! }, signal).catch(unlessMissing);
+    this.#backoff.reached();
+    return isActive(run?.status) ? undefined : { status: run ? run.status : 'gone' };
+  }
+
+  /** Without `joinStream`, the run's status is polled. */
+  async #rejoin(): Promise<Attempt> {
+    const { transport } = this.#thread.latest;
+    const position = { runId: this.#submission.runId!, lastEventId: this.#cursor.lastEventId };
+    this.#cursor.reconnect();
+    return transport.joinStream ? this.#connect((request) => transport.joinStream!({ ...request, ...position })) : {};
+  }
+
+  async #connect(
+    open: (request: {
+      threadId: string;
+      signal: AbortSignal;
+      onOpen(runId?: string): void;
+    }) => AsyncIterable<StreamEvent>,
+  ): Promise<Attempt> {
+    const thread = this.#thread;
+    const attempt: Attempt = {};
+    const controller = childController(this.#signal);
+    const { signal } = controller;
+    const onOpen = (runId?: string): void => {
+      if (signal.aborted) return;
+      attempt.openedAt = Date.now();
+      this.#submission.runId ??= runId;
+      this.#set('open');
+    };
+    let isQuiet = false;
+    const read = async (): Promise<void> => {
+      for await (const event of open({ threadId: thread.id!, signal, onOpen })) {
+        if (signal.aborted) return;
+        if (attempt.openedAt === undefined) onOpen();
+        isQuiet = false;
+        if (!this.#take(event, attempt)) return;
+      }
+    };
+    // After a crash a server may send heartbeats for a run that is over, and then no transport notices silence.
+    const watchdog = setInterval(
+      async () => {
+        const wasQuiet = isQuiet;
+        isQuiet = true;
+        const end = wasQuiet && this.#submission.runId && (await this.#askForEnd(signal).catch(() => undefined));
+        if (!end || !isQuiet || signal.aborted) return;
+        this.hasGap = true;
+        attempt.end = end;
+        controller.abort();
+      },
+      Math.min(thread.latest.reconnect.idleMs, 2 ** 30),
+    );
+    // A request that went out while the network was down may hang, though the network is back.
+    const unsubscribe = thread.onWake(() => this.connection === 'reconnecting' && controller.abort());
+    try {
+      await abortable(signal, read());
+    } catch (error) {
+      attempt.failure = toStreamError(error);
+    } finally {
+      clearInterval(watchdog);
+      unsubscribe();
+      controller.abort();
+    }
+    this.#signal.throwIfAborted();
+    return attempt;
+  }
+
+  /** Returns whether to go on reading this connection. */
+  #take(event: StreamEvent, attempt: Attempt): boolean {
+    const { event: name, data } = event;
+    if (name === 'error') attempt.end = { status: 'error', problem: data };
+    if (name === 'end') {
+      const status = isRecord(data) ? asString(data['status']) : undefined;
+      // Without a status, the run is asked for it.
+      if (status && !isActive(status)) attempt.end = { status };
+      else delete attempt.lastEvent;
+    }
+    if (name === 'error' || name === 'end') return false;
+    const verdict = this.#cursor.read(event);
+    if (verdict === 'repeat') return true;
+    attempt.lastEvent = name;
+    if (verdict === 'astray') return false;
+    if (verdict === 'restart') this.#listener.restart();
+    if (name === 'metadata' && isRecord(data)) this.#identify(asString(data['run_id']));
+    this.#listener.event(event);
+    return true;
+  }
+
+  #identify(runId: string | undefined): void {
+    if (!runId || this.#submission.runId) return;
+    this.#submission.runId = runId;
+    this.#listener.change();
+  }
+
+  #set(connection: ConnectionState): void {
+    if (connection === this.connection && connection !== 'open') return;
+    this.connection = connection;
+    this.#listener.change();
+  }
+}

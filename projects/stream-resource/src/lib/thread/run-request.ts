@@ -1,0 +1,108 @@
+import { StreamResourceError } from '../protocol/error';
+import { toList, type Values } from '../protocol/json';
+import type { RunBody } from '../protocol/wire';
+import { idOf, toWireMessage } from '../state/message';
+import { checkpointIdOf, pendingWritesOf, runIdOf } from '../state/tasks';
+import { openCallsOf } from '../state/tool-calls';
+import { runBody, type RunSettings, settingsOf } from './run-body';
+import { activeRuns, cancelRun, unlessMissing } from './run-lookup';
+import { readMark, RUN_FORK, RUN_KEY } from './stored-metadata';
+import type { Submission } from './submission';
+import type { Thread } from './thread';
+
+/** Gets the server ready for a submission, and writes its request from what earlier runs have left. */
+export class RunRequests {
+  readonly #thread: Thread;
+  /** The latest request, and the submission that will tell which run it made. */
+  #last: { submission: Submission; body: RunBody } | undefined;
+  #hasForked = false;
+
+  constructor(thread: Thread) {
+    this.#thread = thread;
+  }
+
+  async prepare(submission: Submission, signal: AbortSignal): Promise<RunBody> {
+    const thread = this.#thread;
+    const existed = thread.exists;
+    await thread.create(submission.sender, submission.messages, signal);
+    if (existed) await this.#makeWay(submission, signal);
+    const continued = submission.kind === 'continue' ? await this.#continuedSettings(signal) : undefined;
+    const checkpointId = submission.checkpointId ?? (await this.#headAfterFork(submission, signal));
+    const input = this.#withClosedCalls(submission);
+    const body = runBody(thread.address.assistantId, { ...submission, input, checkpointId }, continued);
+    this.#hasForked ||= !!checkpointId;
+    return body;
+  }
+
+  /** The server has stored the input of this request. */
+  applied(submission: Submission, body: RunBody | undefined): void {
+    this.#last = body && { submission, body };
+  }
+
+  /** Aegra ignores the strategy, so it is applied here to runs that this page does not follow. */
+  async #makeWay({ options, sender, key }: Submission, signal: AbortSignal): Promise<void> {
+    const strategy = options.multitaskStrategy ?? sender.multitaskStrategy;
+    if (strategy === 'enqueue') return;
+    for (const run of await activeRuns(this.#thread, signal)) {
+      if (readMark(run, RUN_KEY) === key) return;
+      if (strategy === 'reject') throw busyError();
+      await cancelRun(this.#thread, run.run_id, strategy, signal);
+    }
+  }
+
+  /** Servers forget a run's `context` when it pauses, so it is sent again. */
+  async #continuedSettings(signal: AbortSignal): Promise<RunSettings | undefined> {
+    const thread = this.#thread;
+    const runId = runIdOf(thread.model.head ?? {});
+    const last = this.#last;
+    // A resume that pauses again writes no checkpoint, so the state still names the run before it.
+    if (last && (!runId || runId === last.submission.runId || last.submission.kind === 'continue')) {
+      return { config: { ...last.body.config, metadata: undefined }, context: last.body.context };
+    }
+    const run = runId && thread.can('getRun') && (await thread.call('getRun', { runId }, signal).catch(unlessMissing));
+    return run ? settingsOf(run) : undefined;
+  }
+
+  /**
+   * On older servers a fork's checkpoint sticks to the thread, and a plain run would drop the turns since. The head is
+   * fetched anew because naming a stale one would fork away what another tab has added.
+   */
+  async #headAfterFork({ kind }: Submission, signal: AbortSignal): Promise<string | undefined> {
+    const thread = this.#thread;
+    const isForked = this.#hasForked || thread.model.head?.metadata?.[RUN_FORK];
+    if (kind !== 'send' || !isForked || !thread.can('getState')) return undefined;
+    // The head moves on while a run is active, and the server would queue ours behind it.
+    if ((await activeRuns(thread, signal)).length) return undefined;
+    return checkpointIdOf(await thread.call('getState', {}, signal));
+  }
+
+  #withClosedCalls({ kind, sender, input, messages }: Submission): Values | null {
+    if (kind !== 'send' || !sender.closeToolCalls || !messages.length) return input;
+    const { conversation, head, messagesKey } = this.#thread.model;
+    const stored = conversation.transcript.messages;
+    const given = toList(input![messagesKey]);
+    // New input discards the unfinished step, and with it the results of the calls that had finished.
+    const unsaved = new Set(pendingWritesOf(head ?? {}).flatMap((write) => toList(write[messagesKey]).map(idOf)));
+    const finished = stored.filter(({ type, id }) => type === 'tool' && id && unsaved.has(id)).map(toWireMessage);
+    const results = openCallsOf(stored)
+      .filter(({ id }) => !messages.some((message) => message.tool_call_id === id))
+      .map(({ id, name }) => ({
+        type: 'tool',
+        // Made of the call's id, so that a second try replaces the first.
+        id: `closed-${stored.findLast(({ type }) => type === 'ai')?.id ?? stored.length}-${id}`,
+        tool_call_id: id,
+        name,
+        status: 'error',
+        content: 'This tool call was cancelled before it returned a result.',
+      }));
+    const at = Math.max(
+      0,
+      given.findIndex((message) => idOf(message) === messages[0]!.id),
+    );
+    return { ...input, [messagesKey]: [...given.slice(0, at), ...finished, ...results, ...given.slice(at)] };
+  }
+}
+
+export function busyError(): StreamResourceError {
+  return new StreamResourceError('busy', 'The thread has an active run. Wait for it to end, or call stop().');
+}

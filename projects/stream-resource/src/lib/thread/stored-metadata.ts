@@ -1,0 +1,28 @@
+// What we write on threads and runs. It is stored data: later releases must go on reading it.
+import { asString, type Values } from '../protocol/json';
+import type { BaseMessage } from '../protocol/messages';
+import type { RunInfo } from '../protocol/wire';
+
+/** On a run: a UUID for the submission, which finds the run when its response is lost. */
+export const RUN_KEY = 'stream_resource_key';
+/** On a run that names a checkpoint: that checkpoint's id. */
+export const RUN_FORK = 'stream_resource_fork';
+
+const TITLE_LENGTH = 60;
+
+/** Aegra lists a run's `config`, but not its `metadata`. */
+export function readMark(run: RunInfo, name: typeof RUN_KEY | typeof RUN_FORK): string | undefined {
+  return asString(run.metadata?.[name] ?? (run.kwargs ?? run).config?.metadata?.[name]);
+}
+
+/** The server writes one of these at the first run, but needs it sooner for `updateState()`, as a thread list does. */
+export function assistantMetadata(assistantId: string): Values {
+  return { [/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(assistantId) ? 'assistant_id' : 'graph_id']: assistantId };
+}
+
+export function threadMetadata(assistantId: string, messages: readonly BaseMessage[], own?: Values): Values {
+  const text = messages.find(({ type }) => type === 'human')?.text.trim() ?? '';
+  // By code point, so that no emoji is cut in half.
+  const title = [...text.slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ')].slice(0, TITLE_LENGTH).join('');
+  return { ...assistantMetadata(assistantId), ...(title && { title }), ...own };
+}

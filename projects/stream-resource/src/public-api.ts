@@ -1,0 +1,55 @@
+export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
+export type { StateChannels, StateWrite } from './lib/protocol/channels';
+export { StreamResourceError, type StreamResourceErrorCode } from './lib/protocol/error';
+export type {
+  BaseMessage,
+  ContentBlock,
+  MessageContent,
+  MessageDelivery,
+  MessageInput,
+  MessageOrigin,
+  MessageToolCall,
+} from './lib/protocol/messages';
+export type {
+  ConnectionState,
+  MessageVersions,
+  NodeProgress,
+  NodeStatus,
+  QueuedSubmission,
+  RunOutcome,
+  Subgraph,
+  ToolCall,
+} from './lib/protocol/progress';
+export type {
+  Checkpoint,
+  Interrupt,
+  MultitaskStrategy,
+  RunBody,
+  RunConfig,
+  RunInfo,
+  StreamEvent,
+  ThreadInfo,
+  ThreadState,
+} from './lib/protocol/wire';
+export type {
+  ConnectionOptions,
+  StreamMode,
+  StreamResourceOptions,
+  SubmitOptions,
+  UpdateStateOptions,
+} from './lib/resource/options';
+export { provideStreamResource } from './lib/resource/provide';
+export type { StreamResourceRef } from './lib/resource/ref';
+export type { BrowserTool, StateInput, StateValue, StreamTypes } from './lib/resource/state-types';
+export { streamResource } from './lib/resource/stream-resource';
+export type { StreamResourceConfig, StreamResourceFeature } from './lib/resource/tokens';
+export { FetchStreamTransport } from './lib/transport/fetch-stream-transport';
+export type { FetchStreamTransportOptions } from './lib/transport/http';
+export type {
+  JoinRequest,
+  RunRequest,
+  SearchRequest,
+  StreamTransport,
+  ThreadRequest,
+} from './lib/transport/stream-transport';
+export * from './private-api';
