@@ -5,9 +5,8 @@ import { toList } from '../protocol/json';
 import type { StreamEvent } from '../protocol/wire';
 import type { LiveThread } from '../thread/live-thread';
 import type { Member, Notice } from '../thread/member';
-import type { ThreadView } from '../thread/thread-view';
 import { PAGE, type Page } from './page';
-import { Projection } from './projection';
+import { initialOf, Projection } from './projection';
 import { apiUrlOf, createTransport, read, resolveSettings, serverOf } from './settings';
 import { Subjects } from './signals';
 import type { Settings } from './tokens';
@@ -48,9 +47,8 @@ export class Binding {
     this.#errors = injector.get(ErrorHandler, null);
     this.#settingsOf = (assistantId) => resolveSettings(injector, options, assistantId);
     const settings = this.#settingsOf(isSignal(options.assistantId) ? undefined : options.assistantId);
-    const ignore = (): undefined => undefined;
-    const { last } = new Projection(settings, { cancel: ignore, guard: ignore, refresh: ignore });
-    this.subjects = new Subjects(last, settings.debugName);
+    const { values, messages } = initialOf(settings);
+    this.subjects = new Subjects(values, messages, settings.debugName);
     this.isReactive = [options.assistantId, options.threadId, settings.apiUrl].some(
       (value) => typeof value === 'function',
     );
@@ -129,7 +127,7 @@ export class Binding {
   #createMember(settings: Settings, apiUrl: string): Member {
     const { throttle = 16, reconnect } = settings;
     const isSeated = (): boolean => this.#seat?.member === member;
-    const projection = new Projection(settings, {
+    const projection = new Projection(settings, this.subjects, {
       cancel: (submission) => this.act(({ thread }) => thread.queue.cancel(submission), undefined),
       guard: (callback) => this.#guard(callback),
       refresh: () => isSeated() && this.#outside(() => this.#seat!.thread.queue.advance()),
@@ -148,7 +146,7 @@ export class Binding {
         context: read(settings.context),
         threadMetadata: read(settings.threadMetadata),
       }),
-      show: (view: ThreadView) => this.subjects.write(projection.project(view)),
+      screen: projection,
       notify: (notice) => this.#guard(() => this.#notify(settings, notice)),
       reopen: () => isSeated() && this.#open(this.#seat!.thread.id),
     };

@@ -11,7 +11,7 @@ import { ToolCalls } from '../state/tool-calls';
 import type { Submission } from '../thread/submission';
 import type { ThreadView } from '../thread/thread-view';
 import { defaultsIn, mismatchIn, validate } from './schema';
-import { type SignalValues, emptyValues } from './signals';
+import type { Subjects } from './signals';
 import type { Settings } from './tokens';
 
 export interface ProjectionHost {
@@ -22,99 +22,120 @@ export interface ProjectionHost {
   refresh(): void;
 }
 
-/** Makes one ref's signal values from its thread's view. What did not change keeps its identity. */
+/** What a ref shows before any state, and under keys that the state lacks. */
+export interface Initial {
+  values: Values;
+  messages: BaseMessage[];
+}
+
+/** @param refresh Called if an asynchronous schema adds its defaults later. */
+export function initialOf(
+  { messagesKey = 'messages', initialValues, schema }: Settings,
+  refresh?: () => void,
+): Initial {
+  const given: Values = { [messagesKey]: [], ...initialValues };
+  const messages = toList(given[messagesKey]).map((message, at) => toMessage(message, `initial-${at}`));
+  const initial = { values: { ...given, [messagesKey]: messages }, messages };
+  let isAsync = false;
+  if (schema) {
+    validate(schema, given, (result) => {
+      initial.values = { ...defaultsIn(result), ...initial.values };
+      if (isAsync) refresh?.();
+    });
+  }
+  isAsync = true;
+  return initial;
+}
+
+/** Writes one ref's signals from its thread's view, with that ref's options. What did not change keeps its identity. */
 export class Projection {
-  #last: SignalValues;
   readonly #settings: Settings;
+  readonly #subjects: Subjects;
   readonly #messagesKey: string;
   readonly #host: ProjectionHost;
+  readonly #initial: Initial;
   readonly #toolCalls = new ToolCalls();
   readonly #queued = new WeakMap<Submission, QueuedSubmission>();
   readonly #isShown = new WeakMap<MessageOrigin, boolean>();
-  #initial: Values;
-  readonly #initialMessages: BaseMessage[];
-  #values: Values | undefined;
-  #base: BaseMessage[] | undefined;
-  #tail: BaseMessage[] = [];
+  #view!: ThreadView;
+  /** The messages before the step in flight, and the drafts of that step which this ref shows. */
+  #before: BaseMessage[] = [];
+  #drafts: Draft[] = [];
   #validated: Values | undefined;
   #mismatch: StreamResourceError | undefined;
 
-  constructor(settings: Settings, host: ProjectionHost) {
-    const messagesKey = (this.#messagesKey = settings.messagesKey ?? 'messages');
+  constructor(settings: Settings, subjects: Subjects, host: ProjectionHost) {
     this.#settings = settings;
+    this.#subjects = subjects;
+    this.#messagesKey = settings.messagesKey ?? 'messages';
     this.#host = host;
-    this.#initial = { [messagesKey]: [], ...settings.initialValues };
-    const messages = toList(this.#initial[messagesKey]).map((message, at) => toMessage(message, `initial-${at}`));
-    this.#initialMessages = messages;
-    let isAsync = false;
-    if (settings.schema) {
-      validate(settings.schema, this.#initial, (result) => {
-        this.#initial = { ...defaultsIn(result), ...this.#initial };
-        this.#values = undefined;
-        if (isAsync) host.refresh();
-      });
-    }
-    isAsync = true;
-    this.#last = emptyValues({ ...this.#initial, [messagesKey]: messages }, messages);
+    this.#initial = initialOf(settings, host.refresh);
   }
 
-  get last(): SignalValues {
-    return this.#last;
-  }
-
-  project(view: ThreadView): SignalValues {
-    const last = this.#last;
+  show(view: ThreadView): void {
+    const { of } = this.#subjects;
     const messagesKey = this.#messagesKey;
-    const { base, values, restoring, isLoading } = view;
-    const shown: BaseMessage[] = [];
-    for (const draft of view.tail) if (this.#shows(draft)) shown.push(draft.message);
-    const tail = shareItems(this.#tail, shown);
-    let { messages, value } = last;
-    if (base !== this.#base || tail !== this.#tail || values !== this.#values) {
-      const before = values[messagesKey] == null ? this.#initialMessages.concat(base) : base;
-      messages = shareItems(messages, tail.length ? before.concat(tail) : before);
-    }
-    if (messages !== last.messages || values !== this.#values) {
-      value = shareFields(value, { ...this.#initial, ...values, [messagesKey]: messages });
-    }
-    this.#base = base;
-    this.#tail = tail;
-    this.#values = values;
+    const { base, values, restoring, isLoading, interrupts, branches } = view;
+    this.#view = view;
+    this.#before = values[messagesKey] == null ? this.#initial.messages.concat(base) : base;
+    this.#drafts = view.tail.filter((draft) => this.#shows(draft));
     this.#validate(view);
 
+    const tail = this.#drafts.map(messageOf);
+    const messages = shareItems(of.messages.value, this.#before.concat(tail));
+    const value = shareFields(of.value.value, { ...this.#initial.values, ...values, [messagesKey]: messages });
     const error = view.error ?? this.#mismatch;
-    let status: ResourceStatus = error ? 'error' : view.stored ? 'resolved' : 'idle';
-    if (isLoading) status = restoring ?? 'loading';
-    const interrupts = shareItems(last.interrupts, view.interrupts);
-    const { history, checkpoints, hasMoreHistory } = timelineOf(view.branches, last);
-    return (this.#last = {
+    const settled = error ? 'error' : view.stored ? 'resolved' : 'idle';
+    const status: ResourceStatus = isLoading ? (restoring ?? 'loading') : settled;
+    this.#showTimeline(branches);
+    this.#subjects.write({
+      ...view.plain,
       value,
       messages,
       isLoading,
       status,
       error,
-      snapshot: shareFields(last.snapshot, status === 'error' ? { status, error: error! } : { status, value }),
+      snapshot: shareFields(of.snapshot.value, status === 'error' ? { status, error: error! } : { status, value }),
       interrupt: interrupts[0] ?? null,
       interrupts,
-      history,
-      checkpoints,
-      hasMoreHistory,
-      branch: view.branch,
-      branches: view.branches,
-      threadId: view.threadId,
-      runId: view.runId,
+      branches,
       isThreadLoading: !!restoring,
-      isThreadMissing: view.isThreadMissing,
-      connection: view.connection,
-      customEvent: view.customEvent,
-      nextNodes: shareItems(last.nextNodes, view.nextNodes),
-      queue: shareItems(
-        last.queue,
-        view.queued.map((submission) => this.#entryFor(submission)),
-      ),
+      queue: view.queued.map((submission) => this.#entryFor(submission)),
       toolCalls: this.#toolCalls.list(base, tail, view.openCalls),
-      nodes: shareItems(last.nodes, view.nodes),
-      subgraphs: shareItems(last.subgraphs, view.subgraphs),
+      subgraphs: view.subgraphs.list,
+    });
+  }
+
+  /** The path of nearly every publish: since the last `show()`, drafts have grown and nothing else has changed. */
+  showTokens(): void {
+    const { of } = this.#subjects;
+    const view = this.#view;
+    const tail = this.#drafts.map(messageOf);
+    const shown = of.messages.value;
+    const from = this.#before.length;
+    if (tail.some((message, at) => message !== shown[from + at])) {
+      const messages = this.#before.concat(tail);
+      const value = { ...of.value.value };
+      value[this.#messagesKey] = messages;
+      of.messages.next(messages);
+      of.value.next(value);
+      of.snapshot.next({ status: 'loading', value });
+    }
+    if (tail.some(hasCalls)) {
+      const toolCalls = this.#toolCalls.list(view.base, tail, view.openCalls);
+      if (toolCalls !== of.toolCalls.value) of.toolCalls.next(toolCalls);
+    }
+    if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: view.subgraphs.list });
+  }
+
+  #showTimeline({ tree, tip }: Branches): void {
+    const shown = this.#subjects.of.branches.value;
+    if (tree === shown?.tree && tip === shown.tip) return;
+    const path = tree.pathTo(tip);
+    this.#subjects.write({
+      history: path.map(({ state }) => state),
+      checkpoints: tree.nodes.map(({ state }) => state),
+      hasMoreHistory: !!path[0] && !tree.isRooted(path[0]),
     });
   }
 
@@ -144,7 +165,7 @@ export class Projection {
     const { values, messages } = stored;
     this.#validated = values;
     let isAsync = false;
-    validate(schema, { ...this.#initial, ...values, [this.#messagesKey]: messages }, (result) => {
+    validate(schema, { ...this.#initial.values, ...values, [this.#messagesKey]: messages }, (result) => {
       if (this.#validated !== values) return;
       this.#mismatch = mismatchIn(result);
       if (isAsync) this.#host.refresh();
@@ -153,21 +174,10 @@ export class Projection {
   }
 }
 
-function timelineOf(
-  { tree, tip }: Branches,
-  last: SignalValues,
-): Pick<SignalValues, 'history' | 'checkpoints' | 'hasMoreHistory'> {
-  if (tree === last.branches?.tree && tip === last.branches.tip) return last;
-  const path = tree.pathTo(tip);
-  return {
-    history: shareItems(
-      last.history,
-      path.map(({ state }) => state),
-    ),
-    checkpoints: shareItems(
-      last.checkpoints,
-      tree.nodes.map(({ state }) => state),
-    ),
-    hasMoreHistory: !!path[0] && !tree.isRooted(path[0]),
-  };
+function messageOf({ message }: Draft): BaseMessage {
+  return message;
+}
+
+function hasCalls({ tool_calls }: BaseMessage): boolean {
+  return !!tool_calls;
 }

@@ -6,6 +6,7 @@ import type { BaseMessage } from '../protocol/messages';
 import type { QueuedSubmission } from '../protocol/progress';
 import type { ThreadState } from '../protocol/wire';
 import type { Branches } from '../state/branches';
+import { shareItems } from '../state/share';
 import type { StreamResourceSignals } from './ref';
 
 type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<StreamResourceSignals<Values>[Name]> };
@@ -21,63 +22,63 @@ export interface SignalValues extends Omit<PublicValues, 'value' | 'queue' | 'hi
 
 type Name = keyof SignalValues;
 
-export function emptyValues(value: Values, messages: BaseMessage[]): SignalValues {
-  return {
-    value,
-    messages,
-    isLoading: false,
-    status: 'idle',
-    error: undefined,
-    snapshot: { status: 'idle', value },
-    interrupt: null,
-    interrupts: [],
-    history: [],
-    checkpoints: [],
-    hasMoreHistory: false,
-    branch: '',
-    branches: undefined,
-    threadId: null,
-    runId: null,
-    isThreadLoading: false,
-    isThreadMissing: false,
-    connection: 'idle',
-    customEvent: undefined,
-    nextNodes: [],
-    queue: [],
-    toolCalls: [],
-    nodes: [],
-    subgraphs: [],
-  };
-}
+/** What a ref shows while it is not at work. */
+const AT_REST = { isLoading: false, isThreadLoading: false, status: 'idle', connection: 'idle', runId: null } as const;
 
 /** One BehaviorSubject per signal. A subject never errors, and is written only when its value has changed. */
 export class Subjects {
+  readonly of = {} as { [Key in Name]: BehaviorSubject<SignalValues[Key]> };
   readonly signals = {} as { [Key in Name]: Signal<SignalValues[Key]> };
-  readonly #subjects: [Name, BehaviorSubject<unknown>][] = [];
 
-  constructor(initial: SignalValues, debugName: string | undefined) {
-    for (const [name, value] of Object.entries(initial) as [Name, unknown][]) {
-      const subject = new BehaviorSubject(value);
-      this.#subjects.push([name, subject]);
-      // Nothing but the signal holds the subject, so there is no subscription to end.
+  constructor(value: Values, messages: BaseMessage[], debugName: string | undefined) {
+    const initial: SignalValues = {
+      ...AT_REST,
+      value,
+      messages,
+      error: undefined,
+      snapshot: { status: 'idle', value },
+      interrupt: null,
+      interrupts: [],
+      history: [],
+      checkpoints: [],
+      hasMoreHistory: false,
+      branch: '',
+      branches: undefined,
+      threadId: null,
+      isThreadMissing: false,
+      customEvent: undefined,
+      nextNodes: [],
+      queue: [],
+      toolCalls: [],
+      nodes: [],
+      subgraphs: [],
+    };
+    for (const [name, first] of Object.entries(initial)) {
+      const subject = new BehaviorSubject<unknown>(first);
+      // Nothing but the ref holds the subject, so there is no subscription to end.
       const options = {
         requireSync: true,
         manualCleanup: true,
         debugName: debugName && `${debugName}.${name}`,
       } as const;
-      Object.assign(this.signals, { [name]: untracked(() => toSignal(subject, options)) });
+      (this.of as Values)[name] = subject;
+      (this.signals as Values)[name] = untracked(() => toSignal(subject, options));
+    }
+  }
+
+  /** A list of the very same items is no change. A custom event is the app's own, and is left as it came. */
+  write(values: Partial<SignalValues>): void {
+    for (const [name, value] of Object.entries(values)) {
+      const subject = this.of[name as Name] as BehaviorSubject<unknown>;
+      const old = subject.value;
+      const isList = name !== 'customEvent' && Array.isArray(value);
+      if (old !== (isList ? shareItems(old as unknown[], value) : value)) subject.next(value);
     }
   }
 
   /** A destroyed ref keeps what it showed, but no longer claims to be at work. */
   rest(): void {
-    const values = Object.fromEntries(this.#subjects.map(([name, subject]) => [name, subject.value]));
-    if (!values['isLoading']) return;
-    const idle = { status: 'idle', snapshot: { status: 'idle', value: values['value'] }, connection: 'idle' };
-    this.write({ ...values, ...idle, isLoading: false, isThreadLoading: false, runId: null } as SignalValues);
-  }
-
-  write(values: SignalValues): void {
-    for (const [name, subject] of this.#subjects) if (subject.value !== values[name]) subject.next(values[name]);
+    const { isLoading, value } = this.of;
+    if (isLoading.value) this.write({ ...AT_REST, snapshot: { status: 'idle', value: value.value } });
   }
 }

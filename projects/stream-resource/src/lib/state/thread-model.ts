@@ -28,6 +28,9 @@ export interface RunFacts {
   isDamaged?: boolean;
 }
 
+/** `tokens`: a draft has grown, and nothing else has changed. `urgent`: it should not wait for the throttle. */
+export type Change = 'tokens' | 'other' | 'urgent';
+
 const END_STATUS: Record<RunOutcome['status'], NodeStatus> = {
   success: 'done',
   interrupted: 'interrupted',
@@ -79,23 +82,10 @@ export class ThreadModel {
     this.#catchUp = undefined;
   }
 
-  /** Returns whether the event should show at once, and not with the next tokens. */
-  apply({ event, data }: StreamEvent): boolean {
-    const [mode, path] = splitEventName(event);
-    if (this.#catchUp?.isDone) this.#catchUp = undefined;
-    if (this.#catchUp?.covers(mode, path, data)) return false;
-    if (mode === 'messages') {
-      if (Array.isArray(data) && isRecord(data[0])) {
-        return !this.conversation.overlay.extend(data[0], data[1]) && this.#message(data[0], data[1], path);
-      }
-    } else if (mode === 'custom') {
-      if (data !== undefined) this.customEvent = data;
-      return false;
-    } else if (mode === 'values' || mode === 'updates' || mode === 'tasks') {
-      if (isRecord(data)) return this.#step(mode, path, data);
-    } else return false;
-    this.run.isDamaged = true;
-    return false;
+  apply({ event, data }: StreamEvent): Change {
+    const isToken = event.startsWith('messages') && Array.isArray(data) && !!data[0];
+    if (isToken && this.conversation.overlay.extend(data[0], data[1])) return 'tokens';
+    return this.#fold(event, data) ? 'urgent' : 'other';
   }
 
   /** A root snapshot. It ends the step's overlay, or with `nodes` only their part of it. */
@@ -167,6 +157,23 @@ export class ThreadModel {
       const delivery = status === 'error' ? 'failed' : status === 'stopped' ? status : 'done';
       overlay.leaveBehind(delivery, transcript.messages, !!this.run.runId);
     }
+  }
+
+  /** Returns whether the event should show at once. */
+  #fold(event: string, data: unknown): boolean {
+    const [mode, path] = splitEventName(event);
+    if (this.#catchUp?.isDone) this.#catchUp = undefined;
+    if (this.#catchUp?.covers(mode, path, data)) return false;
+    if (mode === 'messages') {
+      if (Array.isArray(data) && isRecord(data[0])) return this.#message(data[0], data[1], path);
+    } else if (mode === 'custom') {
+      if (data !== undefined) this.customEvent = data;
+      return false;
+    } else if (mode === 'values' || mode === 'updates' || mode === 'tasks') {
+      if (isRecord(data)) return this.#step(mode, path, data);
+    } else return false;
+    this.run.isDamaged = true;
+    return false;
   }
 
   #takeOver(): void {

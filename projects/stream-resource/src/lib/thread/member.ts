@@ -25,7 +25,11 @@ export interface Member {
   readonly browserTools: Readonly<Record<string, BrowserToolRunner | undefined>>;
   /** The options that can be Signals, as they stand now. */
   defaults(): { config?: RunConfig | undefined; context?: object | undefined; threadMetadata?: Values | undefined };
-  show(view: ThreadView): void;
+  readonly screen: {
+    show(view: ThreadView): void;
+    /** Since the last `show()`, drafts have grown and nothing else has changed. */
+    showTokens(): void;
+  };
   notify(notice: Notice): void;
   /** The thread has been dropped, and must be opened anew. */
   reopen(): void;

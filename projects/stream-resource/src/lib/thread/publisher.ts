@@ -1,3 +1,4 @@
+import type { Change } from '../state/thread-model';
 import type { Member, Notice, Platform } from './member';
 import type { ThreadView } from './thread-view';
 
@@ -9,7 +10,8 @@ export class Publisher {
   readonly #view: () => ThreadView;
   #notices: Notice[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #isDirty = false;
+  /** The most that has changed since the last publish. */
+  #change: Change | undefined;
 
   constructor(platform: Platform, view: () => ThreadView) {
     this.#platform = platform;
@@ -22,33 +24,45 @@ export class Publisher {
   }
 
   now(): void {
-    this.#isDirty = false;
+    this.#change = undefined;
     const { members } = this;
     const notices = this.#notices;
     this.#notices = [];
     if (!members.length) return;
     const view = this.#view();
     this.#platform.publish(() => {
-      for (const member of members) member.show(view);
+      for (const member of members) member.screen.show(view);
       // A callback may destroy a ref or switch its thread.
-      for (const notice of notices)
+      for (const notice of notices) {
         for (const member of members) if (this.members.includes(member)) member.notify(notice);
+      }
     });
   }
 
-  throttled(isUrgent = false): void {
-    this.#isDirty = true;
-    if (this.#timer !== undefined && !isUrgent) return;
-    const ms = Math.min(...this.members.map((member) => member.throttleMs));
-    if (this.#timer === undefined && ms > 0 && ms < Infinity) {
-      // A timer, since a hidden tab gets no frames.
-      this.#timer = setTimeout(() => {
-        this.#timer = undefined;
-        if (this.#isDirty) this.throttled();
-      }, ms);
-    }
-    this.now();
+  /** Publishes at once if nothing has been for a while, and otherwise when that while is over. */
+  throttled(change: Change = 'other'): void {
+    if (change !== 'tokens' || !this.#change) this.#change = change;
+    if (this.#timer === undefined || change === 'urgent') this.#flush();
   }
+
+  #flush(): void {
+    let ms = Infinity;
+    for (const member of this.members) ms = Math.min(ms, member.throttleMs);
+    // A timer, since a hidden tab gets no frames.
+    if (ms && ms < Infinity) this.#timer ??= setTimeout(this.#onTimer, ms);
+    if (this.#change !== 'tokens') return this.now();
+    this.#change = undefined;
+    this.#platform.publish(this.#showTokens);
+  }
+
+  readonly #onTimer = (): void => {
+    this.#timer = undefined;
+    if (this.#change) this.#flush();
+  };
+
+  readonly #showTokens = (): void => {
+    for (const member of this.members) member.screen.showTokens();
+  };
 
   dispose(): void {
     clearTimeout(this.#timer);

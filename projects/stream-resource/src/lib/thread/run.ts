@@ -132,13 +132,13 @@ export class Run implements Job {
 
   #apply(event: StreamEvent): void {
     const { thread, announcer } = this.#context;
-    const isUrgent = thread.model.apply(event);
-    if (event.event[0] !== 'm' || event.event === 'metadata') {
-      this.#fold?.apply(event);
+    const change = thread.model.apply(event);
+    if (change !== 'tokens') {
+      if (!event.event.startsWith('messages')) this.#fold?.apply(event);
       if (announcer.isNews(event, this.submission.runId)) thread.publisher.notify({ type: 'event', event });
+      if (this.#facts.hasTakenOver && !this.submission.isApplied) this.#markApplied();
     }
-    if (this.#facts.hasTakenOver && !this.submission.isApplied) this.#markApplied();
-    thread.publisher.throttled(isUrgent);
+    thread.publisher.throttled(change);
   }
 
   #markApplied(): void {

@@ -14,8 +14,17 @@ import type { Thread } from './thread';
 
 /** A thread at one moment. Each ref makes its signals from it, with its own options. */
 export interface ThreadView {
-  threadId: string | null;
-  runId: string | null;
+  /** What every ref shows as it is, by the name of its signal. */
+  plain: {
+    threadId: string | null;
+    runId: string | null;
+    connection: ConnectionState;
+    isThreadMissing: boolean;
+    branch: string;
+    nextNodes: string[];
+    nodes: NodeProgress[];
+    customEvent: unknown;
+  };
   /** With optimistic values over them. */
   values: Values;
   /** The server's own values, once it has given some. */
@@ -25,18 +34,12 @@ export interface ThreadView {
   /** Those of the step in flight. */
   tail: readonly Draft[];
   interrupts: Interrupt[];
-  nextNodes: string[];
-  customEvent: unknown;
-  nodes: NodeProgress[];
-  subgraphs: Subgraph[];
+  subgraphs: { readonly list: Subgraph[] };
   openCalls: OpenCallStatus;
   queued: readonly Submission[];
-  connection: ConnectionState;
   isLoading: boolean;
   restoring: 'loading' | 'reloading' | undefined;
-  isThreadMissing: boolean;
   error: StreamResourceError | undefined;
-  branch: string;
   branches: Branches;
 }
 
@@ -51,26 +54,28 @@ export function viewOf(thread: Thread, queue: Queue, history: History, phase: Re
   const interrupts = queue.questions;
   const isRunning = !!(active ?? next);
   return {
-    threadId: thread.id,
-    runId: active?.submission.runId ?? null,
+    plain: {
+      threadId: thread.id,
+      runId: active?.submission.runId ?? null,
+      connection: active?.connection ?? 'idle',
+      isThreadMissing: thread.exists === false,
+      branch: history.selected,
+      nextNodes: model.nextNodes,
+      nodes: model.nodes.list,
+      customEvent: model.customEvent,
+    },
     values: conversation.shownValues,
     stored: model.hasState ? { values: conversation.values, messages: conversation.transcript.messages } : undefined,
     base: conversation.base,
     tail: starting ? [...live, ...starting.messages.map((message) => Draft.of(message))] : live,
     interrupts,
-    nextNodes: model.nextNodes,
-    customEvent: model.customEvent,
-    nodes: model.nodes.list,
-    subgraphs: model.subgraphs.list,
+    subgraphs: model.subgraphs,
     openCalls:
       interrupts.length || (model.isPaused && !isRunning) ? 'interrupted' : isRunning ? 'pending' : 'cancelled',
     queued: waiting.length ? waiting.filter((other) => other !== starting && other.given !== undefined) : waiting,
-    connection: active?.connection ?? 'idle',
     isLoading: isRunning || !!restoring,
     restoring,
-    isThreadMissing: thread.exists === false,
     error: thread.failure?.error,
-    branch: history.selected,
     branches: history.branches,
   };
 }
