@@ -1,0 +1,18 @@
+// npm run check:docs -- [page.md …]
+import { readdirSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { checkExamples } from './docs/examples.mjs';
+import { checkLinks } from './docs/links.mjs';
+import { readPage } from './docs/page.mjs';
+
+const named = process.argv.slice(2);
+const paths = named.length
+  ? named
+  : ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+const pages = paths.map((path) => readPage(resolve(path)));
+const problems = [...pages.flatMap(checkLinks), ...checkExamples(pages)];
+
+for (const { path, line, message } of problems) console.error(`${relative('.', path)}:${line}: ${message}`);
+const examples = pages.flatMap((page) => page.examples).length;
+console.log(`${pages.length} pages, ${examples} examples, ${problems.length} problems`);
+if (problems.length) process.exitCode = 1;

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { readPage } from './page.mjs';
+
+/**
+ * Finds relative links to a file or a heading that is not there.
+ * @param {import('./page.mjs').Page} page
+ * @returns {import('./page.mjs').Problem[]}
+ */
+export function checkLinks({ path, links }) {
+  return links.flatMap(({ text, line }) => {
+    if (/^([a-z][a-z+.-]*:|\/\/)/i.test(text)) return [];
+    const [file, anchor] = text.split('#').map(decodeURIComponent);
+    const target = file ? resolve(dirname(path), file) : path;
+    if (!existsSync(target)) return { path, line, message: `No such file: ${text}` };
+    const isMissing = anchor && target.endsWith('.md') && !readPage(target).anchors.has(anchor);
+    return isMissing ? { path, line, message: `No such heading: ${text}` } : [];
+  });
+}
