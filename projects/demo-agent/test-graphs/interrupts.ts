@@ -1,5 +1,5 @@
-import { Annotation, getConfig, interrupt, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
-import { type ChatNode, say, singleNode } from './parts.js';
+import { Annotation, getConfig, interrupt, MessagesAnnotation, Send, START, StateGraph } from '@langchain/langgraph';
+import { answers, type ChatNode, say, singleNode } from './parts.js';
 
 function asks(question: string): ChatNode {
   return () => say(`${question} ${JSON.stringify(interrupt({ question }))}`);
@@ -17,9 +17,32 @@ export const sibling = new StateGraph(MessagesAnnotation)
   .addEdge(START, 'ask')
   .addEdge(START, 'work');
 
-export const twoQuestions = singleNode(() =>
-  say(`Answers: ${JSON.stringify([interrupt({ question: 'First?' }), interrupt({ question: 'Second?' })])}`),
-);
+const twoAnswers: ChatNode = () =>
+  say(`Answers: ${JSON.stringify([interrupt({ question: 'First?' }), interrupt({ question: 'Second?' })])}`);
+
+export const twoQuestions = singleNode(twoAnswers);
+
+export const silent = new StateGraph(MessagesAnnotation)
+  .addNode('quiet', () => void interrupt({ question: 'Quiet?' }))
+  .addNode('loud', twoAnswers)
+  .addEdge(START, 'quiet')
+  .addEdge(START, 'loud');
+
+export const sent = new StateGraph(MessagesAnnotation)
+  .addNode('check', (item: unknown) => void interrupt({ question: `Keep ${(item as { name: string }).name}?` }))
+  .addNode('finish', () => say('Checked.'))
+  .addConditionalEdges(START, () => ['cats', 'dogs'].map((name) => new Send('check', { name })))
+  .addEdge('check', 'finish');
+
+const firstTryGoesWrong = answers(({ prompt, take }) => {
+  if (take > 1) return { text: 'Done.' };
+  return prompt === 'slow' ? { text: 'one '.repeat(600), delayMs: 50 } : { text: 'one two', error: 'It failed.' };
+});
+
+export const afterResume = singleNode((state) => {
+  interrupt({ question: 'Proceed?' });
+  return firstTryGoesWrong(state);
+});
 
 const child = new StateGraph(MessagesAnnotation)
   .addSequence({ draft: () => say('Child draft.'), ask: asks('Publish?') })
@@ -31,6 +54,8 @@ export const inSubgraph = new StateGraph(MessagesAnnotation)
   .addNode('finish', () => say('Parent done.'))
   .addEdge(START, 'child')
   .addEdge('child', 'finish');
+
+export const nested = new StateGraph(MessagesAnnotation).addNode('outer', inSubgraph.compile()).addEdge(START, 'outer');
 
 interface Settings {
   configurable: Record<string, unknown>;
