@@ -39,7 +39,7 @@ export function initialOf(
   let isAsync = false;
   if (schema) {
     validate(schema, given, (result) => {
-      initial.values = { ...defaultsIn(result), ...initial.values };
+      initial.values = { ...defaultsIn(result, schema), ...initial.values };
       if (isAsync) refresh?.();
     });
   }

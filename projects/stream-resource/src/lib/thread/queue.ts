@@ -39,7 +39,7 @@ export class Queue {
 
   /** The submission that starts next. A send that had to wait never passes an approval, which it would discard. */
   get next(): Submission | undefined {
-    return this.waiting.find(({ kind }) => kind !== 'send' || !this.#thread.model.isPaused);
+    return this.waiting.find(({ kind, passesPause }) => kind !== 'send' || passesPause || !this.#thread.model.isPaused);
   }
 
   /** The interrupts that wait for the user: not those that are being answered, dropped, or left to a browser tool. */
@@ -60,8 +60,8 @@ export class Queue {
     const { kind, options, sender, isRetry } = submission;
     const competes = this.active && !isRetry && (kind === 'send' || kind === 'fork');
     const strategy = competes ? (options.multitaskStrategy ?? sender.multitaskStrategy) : 'enqueue';
+    submission.passesPause = !this.active && !this.waiting.length && this.#thread.model.isPaused;
     if (strategy === 'reject') this.#shelve(submission, this.#thread.fail(busyError()));
-    else if (strategy === 'enqueue' && !this.active && !this.#blocker && !this.waiting.length) this.#start(submission);
     else if (strategy === 'enqueue') this.waiting = [...this.waiting, submission];
     else this.#halt(strategy, [submission]);
     this.advance();

@@ -62,6 +62,8 @@ export interface Submission {
   /** Its run was rolled back, so there is nothing to retry. */
   isErased?: boolean;
   isRetry?: boolean;
+  /** It was made on a thread that stood paused with nothing waiting, so the user means to pass the approval by. */
+  passesPause?: boolean;
 }
 
 export function createSubmission(kind: Submission['kind'], sender: Member, fields?: Partial<Submission>): Submission {
