@@ -3,7 +3,7 @@ import type { Values } from '../protocol/json';
 import type { BaseMessage, MessageContent } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
 import { editOf, regenerationOf, verifyCheckpoint } from './fork';
-import { History } from './history';
+import type { History } from './history';
 import { joinOf } from './join';
 import type { Member, Platform } from './member';
 import { Publisher } from './publisher';
@@ -34,7 +34,7 @@ export class LiveThread {
       viewOf(thread, this.queue, this.history, this.#restore.phase),
     );
     const thread: Thread = (this.#thread = new Thread(address, first, platform, publisher));
-    this.history = new History(thread);
+    this.history = thread.history;
     this.queue = new Queue(thread, this.history);
     this.#restore = new Restore(thread, this.queue, this.history, onDenied);
     if (address.threadId) this.#restore.open();

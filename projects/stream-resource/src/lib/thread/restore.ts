@@ -5,6 +5,7 @@ import { checkpointIdOf, runIdOf, tasksOf } from '../state/tasks';
 import { childController } from './abort';
 import type { History } from './history';
 import { joinOf, joinOfFound } from './join';
+import { completeState } from './paused-state';
 import type { Queue } from './queue';
 import { cancelSubmission } from './run-closing';
 import { activeRuns, unlessMissing } from './run-lookup';
@@ -96,7 +97,9 @@ export class Restore {
     const history = this.#history;
     // Runs before the state: the other way round, a run that ends between the two would be in neither.
     const [run, ...later] = await activeRuns(thread, signal);
-    const fetched = thread.call('getState', {}, signal);
+    const fetched = thread
+      .call('getState', {}, signal)
+      .then((found) => (run ? found : completeState(thread, found, signal)));
     const state = await (thread.exists && this.phase === 'quiet' ? fetched : fetched.catch(unlessMissing));
     thread.exists = !!state;
     if (!state) return model.adopt({} as ThreadState, 'idle');
@@ -105,8 +108,7 @@ export class Restore {
     if (history.selected && this.phase === 'quiet' && !run) return;
     if (history.selected) model.adopt(state, 'elsewhere');
     model.adopt(state, run ? 'running' : 'idle');
-    history.follow();
-    history.forgetForks();
+    history.reset();
     void history.afterRun(1);
     if (!platform.canStream) return;
     if (!run) {

@@ -7,7 +7,7 @@ import type { Thread } from './thread';
 
 /** Takes what a run that was cut short has left on the server. The view is already settled, so a failure is let go. */
 export async function adoptLastState(thread: Thread): Promise<void> {
-  const state = await thread.call('getState', {}).catch(() => undefined);
+  const state = await thread.history.fetchState().catch(() => undefined);
   if (state) thread.model.adopt(state, 'idle');
 }
 

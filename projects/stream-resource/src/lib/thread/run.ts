@@ -172,7 +172,7 @@ export class Run implements Job {
     if (thread.can('getState') && (mayDiffer || !isClean)) {
       const { signal } = this.#abort;
       const fetched = new Backoff(thread, signal).repeat(
-        () => thread.call('getState', {}, signal),
+        () => thread.history.fetchState(signal),
         mayDiffer ? Infinity : 1,
       );
       // Where the stream has told all that matters, an approval need not wait for the state.

@@ -4,6 +4,7 @@ import { uuid } from '../state/keys';
 import { ThreadModel } from '../state/thread-model';
 import type { StreamTransport, ThreadRequest } from '../transport/stream-transport';
 import { abortable } from './abort';
+import { History } from './history';
 import type { Member, Platform } from './member';
 import type { Publisher } from './publisher';
 import { threadMetadata } from './stored-metadata';
@@ -31,6 +32,7 @@ export class Thread {
   exists: boolean | undefined;
   failure: Failure | undefined;
   readonly model: ThreadModel;
+  readonly history: History = new History(this);
   readonly #abort = new AbortController();
   readonly signal = this.#abort.signal;
   readonly #sleepers = new Set<() => void>();

@@ -41,13 +41,18 @@ export interface StreamTransport {
   joinStream?(request: JoinRequest): AsyncIterable<StreamEvent>;
   /** Creates the thread, unless it exists. */
   createThread?(request: ThreadRequest & { metadata: Record<string, unknown> }): Promise<unknown>;
-  /** The latest state or the one at `checkpointId`, with paused subgraphs. Throws `not-found` for an unknown thread. */
-  getState?(request: ThreadRequest & { checkpointId?: string }): Promise<ThreadState>;
+  /**
+   * The latest state, the one at `checkpointId`, or that of the subgraph at `namespace`, with paused subgraphs.
+   * Throws `not-found` for an unknown thread.
+   */
+  getState?(request: ThreadRequest & { checkpointId?: string; namespace?: string }): Promise<ThreadState>;
   /** Checkpoints of all branches, newest first, older than the checkpoint `before`, whose metadata holds `metadata`. */
   getHistory?(
     request: ThreadRequest & { limit: number; before?: string; metadata?: Record<string, unknown> },
   ): Promise<ThreadState[]>;
-  listRuns?(request: ThreadRequest & { limit: number; status?: 'pending' | 'running' }): Promise<RunInfo[]>;
+  listRuns?(
+    request: ThreadRequest & { limit: number; status?: 'pending' | 'running' | 'interrupted' },
+  ): Promise<RunInfo[]>;
   /** Without it, the end of the stream ends the run. */
   getRun?(request: ThreadRequest & { runId: string }): Promise<RunInfo>;
   /** Without it, `stop()` only aborts the stream's signal. */
