@@ -1,6 +1,5 @@
 import type { Fold } from '../protocol/channels';
 import type { RunBody } from '../protocol/wire';
-import { valuesOf } from '../state/tasks';
 import type { Member } from './member';
 import { asksForLean } from './run-body';
 import type { Thread } from './thread';
@@ -16,17 +15,21 @@ export function startFold(
   if (!asksForLean(sender)) return undefined;
   const { model, publisher } = thread;
   return sender.channels?.ɵfold({
-    messagesKey: model.messagesKey,
+    model,
     body,
-    values: () => model.conversation.values,
-    commit: (values, nodes) => {
-      model.snapshot(values, nodes);
+    commit: (values, ends) => {
+      model.snapshot(
+        values,
+        ends &&
+          model.conversation.overlay.live.flatMap(({ source }) => (source && ends(source) ? source.rootNode : [])),
+      );
       publisher.throttled();
     },
-    fetch: async () => {
-      const state = await thread.call('getState', {}, signal).catch(() => undefined);
-      return state && !isOver() ? valuesOf(state) : undefined;
-    },
+    fetch: (checkpointId) =>
+      thread.call('getState', { checkpointId }, signal).then(
+        (state) => (isOver() ? undefined : state),
+        () => undefined,
+      ),
     report: (error) => void thread.fail(error),
   });
 }

@@ -10,7 +10,8 @@ export function showAhead(thread: Thread, { kind, sender, input, options, messag
   const { optimisticValues } = options;
   let values: Values | undefined;
   try {
-    if (input) values = sender.channels?.ɵmerge(conversation.values, [input], messagesKey);
+    // A fork merges into another checkpoint's state, which is not known yet.
+    if (input && kind !== 'fork') values = sender.channels?.ɵmerge(conversation.values, input, messagesKey);
   } catch (error) {
     thread.fail(error);
   }
