@@ -20,7 +20,7 @@ export interface Seat {
 /** Keeps one ref on the thread that its options name, and its signals on that thread's view. */
 export class Binding {
   readonly subjects: Subjects;
-  /** The thread's updates and custom events, each once, and `null` when the ref moves to another thread. */
+  /** The thread's updates and custom events, each once, an `end` after each run, and `null` when the ref moves to another thread. */
   readonly events = new Subject<StreamEvent | null>();
   /** Changes with each switch, for what is asked of a thread by reading. */
   readonly seat = signal<Seat | undefined>(undefined);
@@ -155,9 +155,9 @@ export class Binding {
 
   #notify({ onThreadId, onFinish, onCustomEvent }: Settings, notice: Notice): unknown {
     if (notice.type === 'created') return onThreadId?.(notice.threadId);
-    if (notice.type === 'finish') return onFinish?.(notice.outcome);
-    const { event } = notice;
+    const event = notice.type === 'event' ? notice.event : { event: 'end', data: notice.outcome };
     this.events.next(event);
+    if (notice.type === 'finish') return onFinish?.(notice.outcome);
     return event.event.startsWith('custom') && onCustomEvent?.(event.data);
   }
 

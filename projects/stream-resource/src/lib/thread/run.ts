@@ -100,8 +100,9 @@ export class Run implements Job {
       const { joined } = submission;
       if (joined) this.#beginJoin();
       if (!joined) this.#body = await requests.prepare(submission, signal);
-      signal.throwIfAborted();
       this.#startFold(submission.mayExist ? undefined : this.#body);
+      if (this.#fold) await this.#fold.ready;
+      signal.throwIfAborted();
       const end = joined?.endedAs
         ? { status: joined.endedAs }
         : await (joined ? this.#events.join() : this.#events.start(this.#body!));
@@ -134,7 +135,7 @@ export class Run implements Job {
     const { thread, announcer } = this.#context;
     const change = thread.model.apply(event);
     if (change !== 'tokens') {
-      if (!event.event.startsWith('messages')) this.#fold?.apply(event);
+      this.#fold?.apply(event);
       if (announcer.isNews(event, this.submission.runId)) thread.publisher.notify({ type: 'event', event });
       if (this.#facts.hasTakenOver && !this.submission.isApplied) this.#markApplied();
     }
@@ -179,7 +180,7 @@ export class Run implements Job {
       const state = await (mayDiffer ? fetched : fetched.catch(() => undefined));
       signal.throwIfAborted();
       if (state) {
-        this.#fold?.verify(valuesOf(state));
+        this.#fold?.verify(valuesOf(state), this.#events.hasGap);
         model.adopt(state, 'idle');
         isConfirmed = true;
       }
