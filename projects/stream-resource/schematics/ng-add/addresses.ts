@@ -1,0 +1,29 @@
+import { SchematicsException } from '@angular-devkit/schematics';
+
+const LOOPBACK_WITHOUT_SCHEME = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
+
+/** The address without a trailing slash. The messages do not repeat it, since it may hold a secret. */
+export function parseServerUrl(typed: string): string {
+  const text = typed.trim();
+  const address = LOOPBACK_WITHOUT_SCHEME.test(text) ? `http://${text}` : text;
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+    throw new SchematicsException('--url needs an address that starts with http:// or https://.');
+  }
+  const url = new URL(address);
+  if (url.username || url.password || url.search || url.hash) {
+    throw new SchematicsException(
+      '--url is written to a file, so it takes no user, password, query or fragment. ' +
+        'Give a key to ng serve in LANGGRAPH_API_KEY.',
+    );
+  }
+  return url.href.replace(/\/+$/, '');
+}
+
+/** The path with one leading slash and no trailing one. Proxies read other characters as patterns. */
+export function parseProxyPath(typed: string): string {
+  const segments = typed.trim().split('/').filter(Boolean);
+  if (!segments.length || !segments.every((segment) => /^[\w-]+$/.test(segment))) {
+    throw new SchematicsException('--proxy-path needs a path such as /api, made of letters, digits, "-", "_" and "/".');
+  }
+  return `/${segments.join('/')}`;
+}
