@@ -18,11 +18,7 @@ export function startFold(
     model,
     body,
     commit: (values, ends) => {
-      model.snapshot(
-        values,
-        ends &&
-          model.conversation.overlay.live.flatMap(({ source }) => (source && ends(source) ? source.rootNode : [])),
-      );
+      model.snapshot(values, ends);
       publisher.throttled();
     },
     fetch: (checkpointId) =>
