@@ -120,9 +120,7 @@ export class ThreadModel {
     if (place === 'elsewhere') {
       this.begin({ runId: null, continues: false, snapshots: 0 });
       conversation.jump(values);
-    }
-    // Beside a finished sibling's message, position does not tell whose a new message is.
-    else conversation.commit(values, !tasks.pendingWritesOf(state).length);
+    } else conversation.adopt(values, state);
     this.head = { ...state, values: {} };
     this.hasState ||= !!tasks.checkpointIdOf(state) || Object.keys(values).length > 0;
     this.nextNodes = share(this.nextNodes, place === 'running' ? [] : tasks.nextNodesOf(state));
