@@ -1,5 +1,5 @@
-import type { Injector } from '@angular/core';
-import { usageError } from '../protocol/error';
+import { inject, Injector } from '@angular/core';
+import { StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { headerEntries } from '../transport/http';
@@ -10,6 +10,16 @@ import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
 
 export function read<Value>(option: MaybeSignal<Value>): Value {
   return typeof option === 'function' ? (option as () => Value)() : option;
+}
+
+/** The `injector` option, or else the injection context's. */
+export function injectorOf(options: { injector?: Injector }, caller: string): Injector {
+  try {
+    return options.injector ?? inject(Injector);
+  } catch (cause) {
+    const fix = "Call it in a component's field or constructor, or pass the injector option.";
+    throw new StreamResourceError('usage', `${caller}() needs an injection context. ${fix}`, { cause });
+  }
 }
 
 /** The call's options, then the provider's for that assistant, then the provider's own. */

@@ -1,6 +1,5 @@
 import { InjectionToken, type Provider } from '@angular/core';
 import type { Values } from '../protocol/json';
-import type { Handover } from '../thread/member';
 import type { ConnectionOptions, StreamResourceOptions } from './options';
 
 /** Options that a provider can give for all refs, or for those of one assistant. */
@@ -35,8 +34,9 @@ export const FEATURE_FETCH = /* @__PURE__ */ new InjectionToken<ConnectionOption
 /** Options that win over a ref's own, for tests. */
 export const OVERRIDES = /* @__PURE__ */ new InjectionToken<StreamResourceDefaults>('stream-resource overrides');
 
-/** Carries threads from a server render to the browser. */
+/** Carries threads and thread lists from a server render to the browser. */
 export const HANDOVER = /* @__PURE__ */ new InjectionToken<{
-  save(key: string, handover: Handover): void;
-  take(key: string): Handover | undefined;
+  save(key: string, value: unknown): void;
+  /** Gives each value once, and only in the browser. */
+  take<Value>(key: string): Value | undefined;
 }>('stream-resource handover');

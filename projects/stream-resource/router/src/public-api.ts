@@ -1,0 +1,1 @@
+export { routeThread, type RouteThread, type RouteThreadOptions } from './route-thread';

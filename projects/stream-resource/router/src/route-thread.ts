@@ -1,0 +1,73 @@
+import { DestroyRef, type Injector, type Signal, signal } from '@angular/core';
+import { ActivatedRoute, NavigationEnd, Router, type UrlTree } from '@angular/router';
+import { firstValueFrom } from 'rxjs';
+import { StreamResourceError, ɵinjectorOf } from 'stream-resource';
+import { readParam, urlWithParam } from './path-param';
+
+/** Options of `routeThread()`. Give `param` or `queryParam`, not both. */
+export interface RouteThreadOptions {
+  /** The route parameter that holds the id, as in `chat/:threadId`. Default: `threadId`. */
+  param?: string;
+  /** The query parameter that holds the id, as in `?thread=…`. */
+  queryParam?: string;
+  /** A new thread takes the empty chat's place in the browser's history, so that Back skips that. */
+  replaceUrl?: boolean;
+  /** The router commands for a new thread, relative to the component's route. Default: found in the routes. */
+  commands?: (threadId: string) => readonly unknown[];
+  /** Needed outside an injection context. */
+  injector?: Injector;
+}
+
+/** Options to spread into those of `streamResource()`. */
+export interface RouteThread {
+  /** The id in the URL, or `null`. */
+  readonly threadId: Signal<string | null>;
+  /** Puts an id into the URL. Resolves to whether the URL now holds it. */
+  readonly onThreadId: (threadId: string) => Promise<boolean>;
+}
+
+/**
+ * Binds the thread to the URL, both ways. Call it in an injection context.
+ *
+ * ```ts
+ * readonly agent = streamResource({ assistantId: 'chat', ...routeThread() });
+ * ```
+ */
+export function routeThread(options: RouteThreadOptions = {}): RouteThread {
+  const { param = 'threadId', queryParam, replaceUrl, commands } = options;
+  if (options.param && queryParam) {
+    throw new StreamResourceError('usage', 'routeThread() keeps the id in one place. Give param or queryParam.');
+  }
+  const injector = ɵinjectorOf(options, 'routeThread');
+  const router = injector.get(Router);
+  const route = injector.get(ActivatedRoute, null) ?? router.routerState.root;
+
+  const read = (): string | null =>
+    (queryParam ? route.snapshot.queryParamMap.get(queryParam) : readParam(route.snapshot, param)) || null;
+  const threadId = signal(read());
+  const watch = router.events.subscribe((event) => event instanceof NavigationEnd && threadId.set(read()));
+  injector.get(DestroyRef).onDestroy(() => watch.unsubscribe());
+
+  function urlOf(id: string): UrlTree {
+    if (!queryParam && !commands) return urlWithParam(route.snapshot, router.config, param, id);
+    return router.createUrlTree([...(commands?.(id) ?? [])], {
+      relativeTo: route,
+      queryParams: queryParam ? { [queryParam]: id } : {},
+      queryParamsHandling: 'merge',
+      preserveFragment: true,
+    });
+  }
+
+  async function onThreadId(id: string): Promise<boolean> {
+    const before = threadId();
+    // Navigating now would cancel the user's own navigation.
+    while (router.currentNavigation() && !watch.closed) {
+      await firstValueFrom(router.events, { defaultValue: undefined });
+    }
+    if (threadId() === id) return true;
+    if (watch.closed || threadId() !== before) return false;
+    return router.navigateByUrl(urlOf(id), { replaceUrl });
+  }
+
+  return { threadId: threadId.asReadonly(), onThreadId };
+}

@@ -1,0 +1,3 @@
+export { provideStreamResourceTesting, type RunMatcher, StreamResourceTestingController } from './controller';
+export type { StoredThread, ThreadSeed } from './stored-thread';
+export type { TestRun } from './test-run';

@@ -1,0 +1,123 @@
+import {
+  type Interrupt,
+  type RunBody,
+  type RunInfo,
+  type StreamEvent,
+  type ThreadState,
+  ɵisRecord,
+  ɵuuid,
+} from 'stream-resource';
+import { listOf, NODE, overTheWire, type ThreadRecord, type Values } from './stored-thread';
+
+/** The modes that a server sends only when asked, by the name of their events. */
+const ASKED_FOR_AS: Partial<Values> = { messages: 'messages-tuple', updates: 'updates', custom: 'custom' };
+
+/** A run on the test server: its events so far, and what it has stored. */
+export class RunRecord {
+  readonly id = ɵuuid();
+  status = 'running';
+  /** A test has taken it with `expectRun()`. */
+  isExpected = false;
+  isCancelled = false;
+  readonly #events: StreamEvent[] = [];
+  readonly #readers = new Set<() => void>();
+  readonly #metadata: Values;
+  readonly #checkpointsBefore: number;
+  #tip: ThreadState | undefined;
+  #interrupts: Interrupt[] = [];
+
+  constructor(
+    readonly thread: ThreadRecord,
+    readonly body: RunBody,
+  ) {
+    const { input, command, checkpoint, metadata } = body;
+    this.#metadata = { ...metadata, run_id: this.id };
+    this.#checkpointsBefore = thread.checkpoints.length;
+    const from = thread.at(checkpoint?.checkpoint_id);
+    this.#tip = input
+      ? thread.receive(from, input, this.#metadata)
+      : thread.commit(from, command?.update ?? {}, this.#metadata);
+    thread.touch('busy');
+    this.emit('metadata', { run_id: this.id, attempt: 1 });
+    this.emit('values', this.#tip.values);
+  }
+
+  get isOpen(): boolean {
+    return this.status === 'running';
+  }
+
+  /** A reader is connected. */
+  get isHeard(): boolean {
+    return this.#readers.size > 0;
+  }
+
+  get info(): RunInfo {
+    return { run_id: this.id, status: this.status, metadata: this.body.metadata, kwargs: this.body };
+  }
+
+  emit(event: string, data: unknown): void {
+    const mode = ASKED_FOR_AS[event.split('|')[0]!];
+    if (mode && !this.body.stream_mode.includes(mode as string)) return;
+    this.#events.push({ event, data: overTheWire(data), id: String(this.#events.length) });
+    for (const wake of this.#readers) wake();
+  }
+
+  /** Ends a step of the graph. */
+  step(update: Values, node = NODE): void {
+    this.#tip = this.thread.commit(this.#tip, update, this.#metadata);
+    this.emit('updates', { [node]: update });
+    this.emit('values', this.#tip.values);
+  }
+
+  /** Passes on an event as a server wrote it, and stores what that server would have. */
+  relay({ event, data }: StreamEvent): void {
+    if (event === 'metadata') return;
+    if (event === 'error') return this.end('error', data);
+    if (event === 'end') return this.end(String((ɵisRecord(data) && data['status']) || 'success'));
+    if (/^(values|updates)$/.test(event) && ɵisRecord(data)) {
+      const { __interrupt__: asked, ...values } = data;
+      if (event === 'values' && Object.keys(values).length) {
+        this.#tip = this.thread.store(this.#tip, values, this.#metadata);
+      }
+      if (asked) {
+        const all = [...this.#interrupts, ...(listOf(asked) as Interrupt[])];
+        this.#interrupts = [...new Map(all.map((interrupt) => [interrupt.id, interrupt])).values()];
+        this.thread.pause(this.#interrupts, this.#tip);
+      }
+    }
+    this.emit(event, data);
+  }
+
+  cancel(action: 'interrupt' | 'rollback'): void {
+    if (!this.isOpen) return;
+    this.isCancelled = true;
+    this.end('interrupted');
+    if (action === 'rollback') this.thread.checkpoints.length = this.#checkpointsBefore;
+  }
+
+  end(status: string, problem?: unknown): void {
+    const isPaused = this.#interrupts.length > 0;
+    if (status !== 'success' && !isPaused) this.thread.pause([], this.#tip);
+    this.thread.touch(status === 'error' ? status : isPaused ? 'interrupted' : 'idle');
+    this.status = status;
+    if (status === 'error') this.emit('error', problem);
+    else this.emit('end', { status });
+  }
+
+  async *read(lastEventId: string, signal: AbortSignal): AsyncGenerator<StreamEvent> {
+    let resume: (() => void) | undefined;
+    const wake = (): void => resume?.();
+    this.#readers.add(wake);
+    signal.addEventListener('abort', wake);
+    try {
+      for (let at = Number(lastEventId) + 1; !signal.aborted;) {
+        if (at < this.#events.length) yield overTheWire(this.#events[at++]!);
+        else if (!this.isOpen) return;
+        else await new Promise<void>((resolve) => (resume = resolve));
+      }
+    } finally {
+      this.#readers.delete(wake);
+      signal.removeEventListener('abort', wake);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+export type { ThreadsResourceOptions, ThreadsResourceRef, ThreadSummary } from './ref';
+export { threadsResource } from './threads-resource';
