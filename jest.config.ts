@@ -1,6 +1,6 @@
 import type { Config } from 'jest';
 
-const ESM_ONLY_PACKAGES = ['marked', 'p-queue', 'p-retry', 'p-timeout', 'is-network-error'].join('|');
+const ESM_ONLY_PACKAGES = ['arktype', 'marked', 'p-queue', 'p-retry', 'p-timeout', 'is-network-error'].join('|');
 const SERVER_SPECS = '\\.server\\.spec\\.ts$';
 
 const shared: Config = {
