@@ -1,0 +1,75 @@
+import {
+  type MessageInput,
+  StreamResourceError,
+  ɵfieldsOf as fieldsOf,
+  ɵidOf as idOf,
+  ɵtoList as toList,
+  ɵtypeOf as typeOf,
+} from 'stream-resource';
+import type { BinaryOperator } from './channels';
+
+/** Merges a node's update into one key of the state, and changes neither. */
+export type StateReducer<Value, Update = Value> = BinaryOperator<Value, Update>;
+
+type Removal = { type: 'remove'; id: string };
+
+/** LangGraph's `REMOVE_ALL_MESSAGES`. */
+export const REMOVE_ALL = '__remove_all__';
+
+/**
+ * Appends messages. One with a known id replaces that message, `{ type: 'remove', id }` removes it, and with the id
+ * `'__remove_all__'` removes all that come before. Messages keep their spelling, and get no id.
+ */
+export function addMessages<Message = MessageInput>(
+  current: readonly Message[],
+  update: NoInfer<Message | Removal | readonly (Message | Removal)[]>,
+): Message[] {
+  const given = toList(update) as Message[];
+  const cleared = given.map((message) => isRemoval(message) && idOf(message) === REMOVE_ALL).lastIndexOf(true);
+  if (cleared >= 0) return given.slice(cleared + 1);
+
+  const merged = [...(toList(current) as Message[])];
+  const positions = new Map(merged.map((message, at) => [idOf(message), at]));
+  const removed = new Set<string | undefined>();
+  for (const message of given) {
+    const id = idOf(message);
+    const at = id === undefined ? undefined : positions.get(id);
+    if (isRemoval(message)) {
+      if (at === undefined) throw new StreamResourceError('usage', `There is no message "${id}" to remove.`);
+      removed.add(id);
+    } else if (at === undefined) positions.set(id, merged.push(message) - 1);
+    else {
+      merged[at] = message;
+      removed.delete(id);
+    }
+  }
+  return removed.size ? merged.filter((message) => !removed.has(idOf(message))) : merged;
+}
+
+/** Takes the update in place of the value. */
+export function replaceValue<Value>(_current: Value, update: Value): Value {
+  return update;
+}
+
+/** Lays the update's keys over the value's, one level deep. */
+export function mergeObjects<Value extends object>(current: Value, update: NoInfer<Partial<Value>>): Value {
+  return { ...current, ...update };
+}
+
+export function sumNumbers(current: number, update: number): number {
+  return current + update;
+}
+
+export function maxValue(current: number, update: number): number {
+  // Python's `None` is no number, though `Math.max` takes it for 0.
+  return Math.max(current ?? update, update ?? current);
+}
+
+/** Appends the items of a list, or one item that is no list. */
+export function appendList<Item>(current: readonly Item[], update: NoInfer<Item | readonly Item[]>): Item[] {
+  return [...toList(current), ...toList(update)] as Item[];
+}
+
+export function isRemoval(message: unknown): boolean {
+  return typeOf(fieldsOf(message)) === 'remove';
+}

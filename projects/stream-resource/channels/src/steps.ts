@@ -1,0 +1,142 @@
+import { type ThreadState, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import type { Report } from './events';
+import type { Values } from './rules';
+
+/** A task of the root graph that is known to have started. */
+interface Task {
+  node: string;
+  /** Its position among the step's `Send` tasks, if it is one. */
+  sendIndex?: number | undefined;
+  /** Its `langgraph_step`. */
+  step?: unknown;
+  messageIds: Set<unknown>;
+  /** An update has been put down to it that may have been a sibling's. */
+  isCounted?: boolean;
+}
+
+interface Write extends Report {
+  task: Task | undefined;
+  /** Read from the paused state. The server is about to repeat it. */
+  isAwaited?: boolean;
+}
+
+/**
+ * Groups a run's updates into steps, in the order in which the server merges them. An update names neither its step nor
+ * its task, so it starts a new step unless something shows that it ran beside the last one.
+ */
+export class Steps {
+  readonly #parallel: readonly (readonly string[])[];
+  /** By `node:taskId`. */
+  readonly #running = new Map<string, Task>();
+  readonly #reported = new Set<string>();
+  #writes: Write[] = [];
+  /** A task was still running at the last update, so the step cannot have ended. */
+  #isOpen = false;
+
+  constructor(parallel: readonly (readonly string[])[]) {
+    this.#parallel = parallel;
+  }
+
+  /** The updates of the latest step. Nodes write in the order of their names, and then come the tasks of `Send`. */
+  get updates(): Values[] {
+    const indexOf = ({ task }: Write): number => task?.sendIndex ?? -1;
+    return [...this.#writes]
+      .sort((a, b) => indexOf(a) - indexOf(b) || (a.node < b.node ? -1 : +(a.node > b.node)))
+      .flatMap(({ updates }) => updates);
+  }
+
+  /** Carries on with the step that a state stands before. */
+  resume(tasks: ThreadState['tasks']): void {
+    for (const { id, name, result, path } of tasks as (ThreadState['tasks'][number] & { path?: unknown })[]) {
+      const task = { node: name, sendIndex: sendIndexIn(path), messageIds: new Set() };
+      if (hasWritten(result)) this.#writes.push({ node: name, updates: updatesIn(result), task, isAwaited: true });
+      else if (!isRecord(result)) this.#running.set(`${name}:${id}`, task);
+    }
+    this.#isOpen = true;
+  }
+
+  /** Notes a sign of life: a message with its metadata, or any event of a subgraph. */
+  hear(namespace: readonly string[], message?: unknown, given?: unknown): void {
+    const metadata = isRecord(given) && !namespace.length ? given : {};
+    const name = namespace[0] ?? metadata['langgraph_checkpoint_ns'] ?? metadata['langgraph_node'];
+    if (typeof name !== 'string') return;
+    const id = rootOf(name);
+    const step = metadata['langgraph_step'];
+    // A task that is hidden from the stream never reports.
+    for (const [other, task] of this.#running) if (Number(task.step) < Number(step)) this.#running.delete(other);
+    const task = this.#running.get(id) ?? { node: id.split(':')[0]!, messageIds: new Set() };
+    this.#running.set(id, task);
+    task.step ??= step;
+    task.sendIndex ??= sendIndexIn(metadata['langgraph_path']);
+    if (isRecord(message) && message['id']) task.messageIds.add(message['id']);
+  }
+
+  /** Takes a task's update. Returns whether it starts a new step. */
+  add(report: Report, messageIds: readonly unknown[], isCached: boolean): boolean {
+    const { node } = report;
+    const repeated = isCached && this.#writes.find((write) => write.isAwaited && write.node === node);
+    if (repeated) {
+      Object.assign(repeated, report, { isAwaited: false });
+      return false;
+    }
+    const task = this.#finish(node, messageIds);
+    const isNew = !this.#isOpen && !this.#ranBeside(node, task);
+    if (isNew) {
+      this.#writes = [];
+      for (const [id, other] of this.#running) if (other.isCounted && other.node !== node) this.#running.delete(id);
+    }
+    this.#writes.push({ ...report, task });
+    this.#reported.add(node);
+    this.#isOpen = [...this.#running.values()].some(({ isCounted }) => !isCounted);
+    return isNew;
+  }
+
+  /** Returns a test for whether the task behind a streamed message has ended by now. */
+  ended(): (source: { task: string; rootNode: string }) => boolean {
+    const [reported, running] = [new Set(this.#reported), new Set(this.#running.keys())];
+    const isKnown = (id: string): boolean => running.has(id) || this.#running.has(id);
+    return ({ task, rootNode }) => reported.has(rootNode) && !isKnown(rootOf(task));
+  }
+
+  #finish(node: string, messageIds: readonly unknown[]): Task | undefined {
+    const own = [...this.#running].filter(([, task]) => task.node === node);
+    const isOnly = own.length === 1 && own[0]![1].sendIndex === undefined;
+    const found = isOnly ? own[0] : own.find(([, task]) => messageIds.some((id) => task.messageIds.has(id)));
+    if (found) {
+      this.#running.delete(found[0]);
+      return found[1];
+    }
+    // Which of the node's tasks has ended is not known, so their messages all stay until the next step.
+    const guessed = own.find(([, task]) => !task.isCounted)?.[1];
+    if (guessed) guessed.isCounted = true;
+    return guessed;
+  }
+
+  #ranBeside(node: string, task: Task | undefined): boolean {
+    const known = this.#writes.find((write) => write.task?.step !== undefined)?.task;
+    if (known && task?.step !== undefined) return known.step === task.step;
+    const nodes = this.#writes.map((write) => write.node);
+    const isGrouped = (group: readonly string[]): boolean => [node, ...nodes].every((name) => group.includes(name));
+    return nodes.length > 0 && !nodes.includes(node) && this.#parallel.some(isGrouped);
+  }
+}
+
+export function hasWritten(result: unknown): result is Values {
+  return isRecord(result) && Object.keys(result).length > 0;
+}
+
+/** A stored result lists the values of a key that was written more than once under `$writes`. */
+function updatesIn(result: Values): Values[] {
+  return Object.entries(result).flatMap(([key, value]) =>
+    (isRecord(value) && Array.isArray(value['$writes']) ? value['$writes'] : [value]).map((one) => ({ [key]: one })),
+  );
+}
+
+function sendIndexIn(path: unknown): number | undefined {
+  const [, index] = toList(path);
+  return typeof index === 'number' ? index : undefined;
+}
+
+function rootOf(task: string): string {
+  return task.split('|')[0]!;
+}
