@@ -11,6 +11,8 @@ export interface Task {
   result?: unknown;
   /** The state of its subgraph. */
   state?: unknown;
+  /** Ours: the answers that it was given and that the server lost, by interrupt id. */
+  answers?: Values;
 }
 
 export function valuesOf(state: Partial<ThreadState>): Values {

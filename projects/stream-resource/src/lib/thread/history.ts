@@ -4,6 +4,7 @@ import { Branches } from '../state/branches';
 import { CheckpointTree } from '../state/checkpoint-tree';
 import { checkpointIdOf, tasksOf } from '../state/tasks';
 import { findForks } from './fork-hints';
+import { completeState } from './paused-state';
 import type { Thread } from './thread';
 
 /** What `history()` starts with, and `loadMoreHistory()` adds. */
@@ -18,6 +19,10 @@ export class History {
   selected = '';
   /** The checkpoint that the active run forks from. */
   forkedAt: string | undefined;
+  /** The older branch that the active run continues. */
+  #continued = '';
+  /** That run wrote no checkpoint, as when a resume pauses again. */
+  #isStillOlder = false;
   readonly #thread: Thread;
   #tree = new CheckpointTree();
   #branches: Branches | undefined;
@@ -39,7 +44,7 @@ export class History {
 
   get branches(): Branches {
     const tree = this.#tree;
-    const tip = tree.get(this.forkedAt ?? this.selected) ?? tree.nodes.at(-1);
+    const tip = tree.get(this.forkedAt ?? (this.#continued || this.selected)) ?? tree.nodes.at(-1);
     const { messages } = this.#thread.model.conversation.transcript;
     const old = this.#branches;
     if (old?.tree === tree && old.tip === tip && old.committed === messages) return old;
@@ -105,21 +110,39 @@ export class History {
     return loaded;
   }
 
-  /** The view is on the latest branch again. */
+  /** A run is making the selected branch the latest. */
   follow(): void {
+    this.#continued ||= this.selected;
     this.selected = '';
   }
 
-  forgetForks(): void {
+  /** The view is on the latest branch, which may have forked in ways that we have not seen. */
+  reset(): void {
+    this.selected = this.#continued = '';
     this.#forks = undefined;
+  }
+
+  /** The state that the last run has left. It is not the thread's head if that run wrote no checkpoint. */
+  async fetchState(signal = this.#thread.signal): Promise<ThreadState> {
+    const thread = this.#thread;
+    let state = await thread.call('getState', {}, signal);
+    const checkpointId = this.selected || this.#continued;
+    this.#isStillOlder = !!checkpointId && checkpointIdOf(state) === this.#tree.nodes.at(-1)?.id;
+    if (this.#isStillOlder) state = await thread.call('getState', { checkpointId }, signal);
+    else this.selected = '';
+    const { run, interrupts } = thread.model;
+    return completeState(thread, state, signal, run.isPaused || !run.hasTakenOver ? interrupts : undefined);
   }
 
   /** @param steps How many checkpoints the run is thought to have written. */
   async afterRun(steps: number): Promise<void> {
     this.#behind += steps;
     this.#hasFailed = false;
+    if (this.#isStillOlder) this.selected ||= this.#continued;
+    this.#isStillOlder = false;
     if (steps) await this.update();
     this.forkedAt = undefined;
+    this.#continued = '';
   }
 
   async select(id: string): Promise<void> {
@@ -132,12 +155,14 @@ export class History {
     const leaf = this.#tree.leafOf(node);
     const selected = leaf === latest ? '' : leaf.id;
     if (selected === this.selected) return;
+    let state: ThreadState = { ...leaf.state, values: leaf.values };
+    // A paused checkpoint changes with each answer, and history leaves out its subgraphs.
+    if (tasksOf(state).length && thread.can('getState')) {
+      state = await thread.call('getState', { checkpointId: selected || undefined });
+      state = await completeState(thread, state, thread.signal);
+    }
     this.selected = selected;
-    thread.model.adopt({ ...leaf.state, values: leaf.values }, 'elsewhere');
-    thread.publisher.now();
-    // History leaves out the state of paused subgraphs.
-    if (!tasksOf(leaf.state).length || !thread.can('getState')) return;
-    thread.model.adopt(await thread.call('getState', { checkpointId: selected || undefined }), 'idle');
+    thread.model.adopt(state, 'elsewhere');
   }
 
   async #loadNewer(): Promise<void> {

@@ -2,11 +2,11 @@ import { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
 import type { RunBody } from '../protocol/wire';
 import { idOf, toWireMessage } from '../state/message';
-import { checkpointIdOf, pendingWritesOf, runIdOf } from '../state/tasks';
+import { pendingWritesOf, runIdOf, tasksOf } from '../state/tasks';
 import { openCallsOf } from '../state/tool-calls';
 import { runBody, type RunSettings, settingsOf } from './run-body';
 import { activeRuns, cancelRun, unlessMissing } from './run-lookup';
-import { readMark, RUN_FORK, RUN_KEY } from './stored-metadata';
+import { readMark, RUN_KEY } from './stored-metadata';
 import type { Submission } from './submission';
 import type { Thread } from './thread';
 
@@ -27,16 +27,21 @@ export class RunRequests {
     await thread.create(submission.sender, submission.messages, signal);
     if (existed) await this.#makeWay(submission, signal);
     const continued = submission.kind === 'continue' ? await this.#continuedSettings(signal) : undefined;
-    const checkpointId = submission.checkpointId ?? (await this.#headAfterFork(submission, signal));
+    const { checkpointId } = submission;
     const input = this.#withClosedCalls(submission);
-    const body = runBody(thread.address.assistantId, { ...submission, input, checkpointId }, continued);
-    this.#hasForked ||= !!checkpointId;
+    const answers = this.#withLostAnswers(submission);
+    const body = runBody(thread.address.assistantId, { ...submission, input, answers }, continued);
+    if (checkpointId) this.#hasForked = true;
+    else if (await this.#mayForkStick(signal)) {
+      body.config.configurable = { checkpoint_id: '', ...body.config.configurable };
+    }
     return body;
   }
 
   /** The server has stored the input of this request. */
   applied(submission: Submission, body: RunBody | undefined): void {
     this.#last = body && { submission, body };
+    if (body) this.#hasForked = !!submission.checkpointId;
   }
 
   /** Aegra ignores the strategy, so it is applied here to runs that this page does not follow. */
@@ -64,16 +69,21 @@ export class RunRequests {
   }
 
   /**
-   * On older servers a fork's checkpoint sticks to the thread, and a plain run would drop the turns since. The head is
-   * fetched anew because naming a stale one would fork away what another tab has added.
+   * Older JS servers keep a fork's checkpoint in the thread's config, and start each later run from it until an empty id
+   * clears it. Python would take that for a replay, so it is sent only where the head names the checkpoint, as JS's do.
    */
-  async #headAfterFork({ kind }: Submission, signal: AbortSignal): Promise<string | undefined> {
+  async #mayForkStick(signal: AbortSignal): Promise<boolean> {
     const thread = this.#thread;
-    const isForked = this.#hasForked || thread.model.head?.metadata?.[RUN_FORK];
-    if (kind !== 'send' || !isForked || !thread.can('getState')) return undefined;
-    // The head moves on while a run is active, and the server would queue ours behind it.
-    if ((await activeRuns(thread, signal)).length) return undefined;
-    return checkpointIdOf(await thread.call('getState', {}, signal));
+    let { head } = thread.model;
+    if (!head && this.#hasForked && thread.can('getState')) head = await thread.call('getState', {}, signal);
+    return !!head?.metadata?.['checkpoint_id'];
+  }
+
+  /** Without the answer that a cancel made it lose, the server would ask again. */
+  #withLostAnswers({ kind, answers, options }: Submission): Values | undefined {
+    if (kind !== 'continue' || options.command?.goto) return answers;
+    const tasks = tasksOf(this.#thread.model.head ?? {});
+    return tasks.reduce((all, task) => (task.answers ? { ...task.answers, ...all } : all), answers);
   }
 
   #withClosedCalls({ kind, sender, input, messages }: Submission): Values | null {

@@ -43,8 +43,7 @@ export class Write implements Job {
       await thread.call('updateState', { values, asNode: options.asNode, checkpointId }, signal, sender);
       const state = await new Backoff(thread, signal).repeat(() => thread.call('getState', {}, signal), FETCH_ATTEMPTS);
       thread.model.adopt(state, submission.prepare ? 'elsewhere' : 'idle');
-      history.follow();
-      if (checkpointId) history.forgetForks();
+      if (checkpointId) history.reset();
       this.#settle({ status: 'success' });
     } catch (error) {
       if (!signal.aborted) this.#settle({ status: 'error', error: thread.fail(error) });

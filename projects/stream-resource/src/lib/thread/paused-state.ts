@@ -1,0 +1,76 @@
+import { filterKeys, isRecord, type Values } from '../protocol/json';
+import type { Interrupt, RunInfo, ThreadState } from '../protocol/wire';
+import { nextNodesOf, type Task, tasksOf, toInterrupts, waitingTasksOf } from '../state/tasks';
+import { RUN_LIST_LIMIT } from './run-lookup';
+import type { Thread } from './thread';
+
+/**
+ * Corrects a fetched state. It goes on listing an interrupt whose task was answered and then failed, was cancelled or
+ * returned nothing, and it leaves out the sub-agents that are paused inside tools.
+ *
+ * @param pending The interrupts that wait, where a stream has just told.
+ */
+export async function completeState(
+  thread: Thread,
+  state: ThreadState,
+  signal: AbortSignal,
+  pending?: readonly Interrupt[],
+): Promise<ThreadState> {
+  const waiting = waitingTasksOf(state);
+  if (!waiting.length) return state;
+  const next = nextNodesOf(state);
+  // A task that has had an answer is not in `next`, whether it has ended or asks again.
+  const isUnclear = waiting.length > Math.max(1, next.length);
+  const runs = pending ? [] : await runsAt(thread, waiting, isUnclear, signal);
+  const last = runs.at(-1);
+  const isCutShort = (task: Task): boolean =>
+    !!last &&
+    last.status !== 'success' &&
+    (isAnsweredBy(last, task) || (!!task.error && last.status !== 'interrupted'));
+  const hasEnded = (task: Task): boolean =>
+    pending ? !pending.some(({ id }) => asks(task, id)) : runs.some((run) => isAnsweredBy(run, task));
+  // If all had ended, so would the step have: some servers give a node's second question the id of its first.
+  const ended = isUnclear && !waiting.every(hasEnded) ? waiting.filter(hasEnded) : [];
+  const unfinished = waiting.filter(isCutShort);
+
+  const tasks = await Promise.all(
+    tasksOf(state).map(async (task): Promise<Task> => {
+      // A cancelled task loses its answer, and is then still in `next`.
+      const isLost = unfinished.includes(task) && !task.error && next.includes(task.name);
+      if (isLost) return { ...task, interrupts: [], answers: answersOf(last!, task) };
+      if (unfinished.includes(task) || ended.includes(task)) return { ...task, interrupts: [] };
+      if (pending || task.state || !waiting.includes(task) || !/tool/i.test(task.name)) return task;
+      const namespace = `${task.name}:${task.id}`;
+      const inner = await thread.call('getState', { namespace }, signal).catch(() => undefined);
+      return inner?.created_at && inner.checkpoint?.checkpoint_ns === namespace ? { ...task, state: inner } : task;
+    }),
+  );
+  signal.throwIfAborted();
+  const missing = unfinished.map(({ name }) => name).filter((name) => !next.includes(name));
+  return { ...state, tasks, next: [...next, ...missing] } as ThreadState;
+}
+
+/** The runs that answered these tasks or continued without input, oldest first. None if they could change nothing. */
+async function runsAt(thread: Thread, tasks: Task[], isUnclear: boolean, signal: AbortSignal): Promise<RunInfo[]> {
+  const list = (status?: 'interrupted'): Promise<RunInfo[]> =>
+    thread.call('listRuns', { status, limit: RUN_LIST_LIMIT }, signal).catch(() => []);
+  const answers = (run: RunInfo): boolean => tasks.some((task) => isAnsweredBy(run, task));
+  // The whole list repeats every input, while the cancelled runs are few.
+  if (!isUnclear && !tasks.some(({ error }) => error) && !(await list('interrupted')).some(answers)) return [];
+  return (await list())
+    .filter((run) => answers(run) || !(run.kwargs?.command ?? Object.keys((run.kwargs ?? run).input ?? {}).length))
+    .sort((a, b) => String(a.created_at).localeCompare(String(b.created_at)));
+}
+
+function answersOf(run: RunInfo, task: Task): Values {
+  const resume = run.kwargs?.command?.resume;
+  return filterKeys(isRecord(resume) ? resume : {}, (id) => asks(task, id));
+}
+
+function isAnsweredBy(run: RunInfo, task: Task): boolean {
+  return Object.keys(answersOf(run, task)).length > 0;
+}
+
+function asks(task: Task, interruptId: string): boolean {
+  return toInterrupts(task.interrupts).some(({ id }) => id === interruptId);
+}
