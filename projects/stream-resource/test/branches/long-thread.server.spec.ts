@@ -1,0 +1,89 @@
+import { eventually, sleep } from '../support/eventually';
+import { ROUTES, startProxy } from '../support/proxy';
+import { server } from '../support/server';
+import { counters, expectCounters, showVersion, tab, texts, user } from './tab';
+
+const TURNS = 50;
+let threadId;
+
+beforeAll(async () => {
+  threadId = await server.createThread();
+  for (let turn = 0; turn < TURNS; turn++) {
+    await server.startRun(threadId, 'echo', {
+      input: user(`turn ${turn}`),
+      config: { configurable: { delayMs: 0 } },
+      // The mark of this library's own runs.
+      metadata: { stream_resource_key: `key-${turn}` },
+      multitask_strategy: 'enqueue',
+    });
+  }
+  await server.settled(threadId);
+});
+
+async function open() {
+  const proxy = await startProxy();
+  const chat = tab('echo', { apiUrl: proxy.url });
+  const fetched = [];
+  proxy.on(ROUTES.history, { times: Infinity, rewriteJson: (page) => (fetched.push(...page), page) });
+  return { proxy, chat, fetched, agent: await chat.refresh(threadId) };
+}
+
+// These share one thread, which the later ones fork.
+describe('a thread of 50 turns', () => {
+  it('fetches no checkpoint for a send, nor for the versions of a thread that never forked', async () => {
+    const { proxy, agent, fetched } = await open();
+    await agent.submit(user('last'));
+    expect(proxy.requests(ROUTES.history)).toEqual([]);
+
+    counters(agent);
+    await eventually(() => proxy.requests(ROUTES.history).some(({ open }) => !open));
+    await sleep(100);
+    expect(counters(agent)).toEqual(Array(2 * TURNS + 2).fill('1/1'));
+    expect(fetched).toEqual([]);
+  });
+
+  it('pages history, shares what did not change, and then fetches only what is new', async () => {
+    const { agent, fetched } = await open();
+    await eventually(() => expect(agent.history()).toHaveLength(20));
+    const [oldest] = agent.history();
+    expect(oldest.values.messages[0]).toBe(agent.messages()[0]);
+    expect(agent.history().at(-1).values.messages).toEqual(agent.messages());
+
+    fetched.length = 0;
+    await agent.submit(user('another'));
+    expect(fetched).toHaveLength(3);
+    expect(agent.history()).toHaveLength(23);
+    expect(agent.history()[0]).toBe(oldest);
+
+    for (let pages = 0; agent.hasMoreHistory() && pages < 10; pages++) await agent.loadMoreHistory();
+    const ids = (states) => states.map(({ checkpoint }) => checkpoint.checkpoint_id);
+    expect(ids(agent.history())).toEqual(ids(await server.history(threadId)).reverse());
+    expect(agent.hasMoreHistory()).toBe(false);
+    expect(new Set(agent.history().flatMap(({ values }) => values.messages)).size).toBe(agent.messages().length);
+  });
+
+  it('pages back no further than a recent fork', async () => {
+    const { chat, agent, fetched } = await open();
+    await agent.regenerate();
+    fetched.length = 0;
+    await chat.refresh();
+    await expectCounters(chat.agent, [...Array(agent.messages().length - 1).fill('1/1'), '2/2']);
+    expect(fetched.length).toBeLessThanOrEqual(6);
+  });
+
+  it('regenerates and edits the first turn, and finds the way back after a refresh', async () => {
+    const { chat, agent } = await open();
+    const before = texts(agent);
+    await agent.regenerate(agent.messages()[1]);
+    expect(texts(agent)).toEqual(before.slice(0, 2));
+    await chat.refresh();
+    await chat.agent.edit(chat.agent.messages()[0], 'edited');
+    expect(await server.texts(threadId)).toEqual(['edited', 'You said: edited']);
+
+    await expectCounters(await chat.refresh(), ['2/2', '1/1']);
+    await showVersion(chat.agent, 0, 0);
+    expect(counters(chat.agent)).toEqual(['1/2', '2/2']);
+    await showVersion(chat.agent, 1, 0);
+    expect(texts(chat.agent)).toEqual(before);
+  });
+});
