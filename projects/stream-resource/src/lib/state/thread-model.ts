@@ -3,7 +3,7 @@ import type { NodeStatus, RunOutcome } from '../protocol/progress';
 import type { Interrupt, StreamEvent, ThreadState } from '../protocol/wire';
 import { CatchUp } from './catch-up';
 import { Conversation } from './conversation';
-import type { Source } from './draft';
+import type { Draft, Source } from './draft';
 import { lastStep, sourceOf, splitEventName } from './namespace';
 import { Nodes } from './nodes';
 import { share } from './share';
@@ -92,17 +92,18 @@ export class ThreadModel {
   /** A root snapshot. It ends the step's overlay, or with `ends` only that part of it. */
   snapshot(values: Values, ends?: (source: Source) => boolean): void {
     const { conversation, run } = this;
+    const isEnded = ({ source }: Draft): boolean => !ends || !source || ends(source);
     const isFirst = !run.snapshots++;
     const resumes = run.continues && isFirst;
     if (resumes) conversation.resume(values, tasks.pendingWritesOf(this.head ?? {}), run.update);
-    else conversation.commit(values, !ends || conversation.overlay.live.every(({ source }) => !source || ends(source)));
+    else conversation.commit(values, isEnded);
     conversation.dropOptimistic();
     conversation.overlay.confirm();
     this.hasState = true;
     this.#takeOver();
     // A pause ends no step, though a snapshot may follow it.
     if (run.isPaused || resumes) conversation.overlay.remove((draft) => !draft.source && !draft.isPaused);
-    else conversation.overlay.remove(({ source }) => !ends || !source || ends(source));
+    else conversation.overlay.remove(isEnded);
     if (run.isPaused || isFirst || ends) return;
     this.interrupts = share(this.interrupts, []);
     this.nodes.endAll('done');
