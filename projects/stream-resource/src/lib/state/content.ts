@@ -29,7 +29,9 @@ export function reasoningOf(content: MessageContent, extra: unknown): string {
     if (isText(block)) add(block['thought'] && block['text'], '');
     else if (isReasoning(block)) {
       const bedrock = block['reasoningText'] ?? block['reasoning_content'];
-      add(block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']), '');
+      // Chunks with an index have been merged, so each block is a paragraph. Without one, a block may be a single word.
+      const separator = block['index'] == null ? '' : '\n\n';
+      add(block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']), separator);
       addSummary(block);
     }
   }
@@ -97,8 +99,13 @@ function toBlocks(content: unknown): readonly unknown[] {
   return content === '' ? [] : toList(content).map((part) => (asString(part) ? { type: 'text', text: part } : part));
 }
 
+/** A block with a `source_type` is an attached file, even one of text. */
 function isText(block: unknown): block is Values {
-  return isRecord(block) && /^(text|text_delta|output_text|input_text)$/.test(asString(block['type']) ?? 'text');
+  return (
+    isRecord(block) &&
+    !block['source_type'] &&
+    /^(text|text_delta|output_text|input_text)$/.test(asString(block['type']) ?? 'text')
+  );
 }
 
 function isReasoning(block: Values): boolean {

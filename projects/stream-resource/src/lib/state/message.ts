@@ -14,12 +14,15 @@ const TYPES: Record<string, BaseMessage['type'] | 'remove'> = {
   remove: 'remove',
 };
 
-/** The fields of a message in any spelling: a string, a pair, a LangChain instance or its serialized form. */
+/** The fields of a message in any spelling: a string, a pair, a LangChain instance or its serialized forms. */
 export function fieldsOf(raw: unknown): Values {
   if (Array.isArray(raw)) return { role: raw[0], content: raw[1] };
   if (!isRecord(raw)) return { type: 'human', content: raw };
-  const { lc, id, kwargs, getType } = raw;
-  if (lc && Array.isArray(id) && isRecord(kwargs)) return { ...kwargs, type: kindOf(id.at(-1)) };
+  const { lc, id, kwargs, getType, data, content_blocks } = raw;
+  if (lc && Array.isArray(id) && isRecord(kwargs)) return fieldsOf({ ...kwargs, type: kindOf(id.at(-1)) });
+  if (isRecord(data) && 'content' in data && !('content' in raw)) return { ...data, type: raw['type'] };
+  // LangChain JS writes a message that was built from `contentBlocks` without its `content`.
+  if (content_blocks) return { ...filterKeys(raw, (key) => key !== 'content_blocks'), content: content_blocks };
   if (typeof getType !== 'function') return raw;
   const fields = filterKeys(raw, (key, value) => !key.startsWith('lc_') && value !== undefined);
   return { ...fields, type: getType.call(raw) };
@@ -57,9 +60,16 @@ export function toMessage(
   return message as unknown as BaseMessage;
 }
 
-/** A message to send, spelled as the user spelled it, without the fields that are ours. */
+/** A message to send, without the fields that are ours. It keeps `role` or `type`, since a graph may store it as given. */
 export function toWireMessage(raw: unknown): Values {
-  return filterKeys(fieldsOf(raw), (name) => !OUR_FIELDS.test(name));
+  const message = filterKeys(fieldsOf(raw), (name) => !OUR_FIELDS.test(name));
+  for (const name of ['role', 'type']) {
+    // Servers refuse `User` and `HumanMessage`.
+    const kind = kindOf(message[name]);
+    if (/^(ai|assistant)$/.test(kind) || getOwn(TYPES, kind)) message[name] = kind;
+    else if (!message[name]) delete message[name];
+  }
+  return message;
 }
 
 /** A graph that stores messages as they were given can hold OpenAI's spelling of a call. */
