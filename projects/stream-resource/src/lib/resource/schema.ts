@@ -15,9 +15,23 @@ export function validate(schema: StateSchema<unknown>, state: Values, use: (resu
   else use(result);
 }
 
-/** What the schema fills in. It gives nothing if a field has no default and no initial value. */
-export function defaultsIn({ issues, value }: SchemaResult): Values {
-  return !issues && isRecord(value) ? value : {};
+/** Tell Zod and ArkType to pass over what JSON Schema cannot express, such as a custom message type. */
+const LENIENT = { unrepresentable: 'any', fallback: ({ base }: Values): unknown => base };
+
+/**
+ * What the schema fills in. Once a field without a default fails, only Valibot still gives a value, so the defaults are
+ * then read from the schema's JSON Schema.
+ */
+export function defaultsIn({ value }: SchemaResult, schema: StateSchema<unknown>): Values {
+  if (isRecord(value)) return value;
+  try {
+    const { properties } = schema['~standard'].jsonSchema!.input({ target: 'draft-07', libraryOptions: LENIENT });
+    const fields = Object.entries(properties as Record<string, Values>);
+    return Object.fromEntries(fields.flatMap(([key, field]) => ('default' in field ? [[key, field['default']]] : [])));
+  } catch {
+    // Standard JSON Schema is optional.
+    return {};
+  }
 }
 
 export function mismatchIn({ issues }: SchemaResult): StreamResourceError | undefined {

@@ -22,11 +22,14 @@ export interface DefaultState {
 
 export type TypeOf<Types, Key extends keyof StreamTypes> = Key extends keyof Types ? Types[Key] : unknown;
 
-type MessageItem<Item> = Item extends { content: unknown; getType(): unknown }
-  ? Item
-  : Item extends { content: unknown; type: infer Type }
-    ? Extract<Type, 'human' | 'ai'>
-    : never;
+/** `never` for what is not a message. `any` would match every test, so it is ruled out first. */
+type MessageItem<Item> = unknown extends Item
+  ? never
+  : Item extends { content: unknown; getType(): unknown }
+    ? Item
+    : Item extends { content: unknown; type: infer Type }
+      ? Extract<Type, 'human' | 'ai'>
+      : never;
 
 /** `Then` for a field that holds messages, whether it names our type, the SDK's or LangChain's. */
 type IfMessages<Key, Field, Then> = Key extends 'messages'
@@ -68,6 +71,9 @@ export interface StateSchema<T> {
   readonly '~standard': {
     readonly validate: (value: unknown) => SchemaResult | Promise<SchemaResult>;
     readonly types?: { readonly output: T } | undefined;
+    readonly jsonSchema?: {
+      input(options: { target: 'draft-07'; libraryOptions?: Record<string, unknown> }): Record<string, unknown>;
+    };
   };
 }
 
