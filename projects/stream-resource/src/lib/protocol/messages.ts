@@ -55,9 +55,13 @@ export interface BaseMessage {
   origin?: MessageOrigin;
 }
 
+type WrittenMessage = ({ role: string } | { type: string }) & { content: string | readonly object[] };
+
 /** A message as you may write it: with a `role` or a `type`, as a LangChain instance, or one from `messages()`. */
 export type MessageInput =
   | BaseMessage
-  | (({ role: string } | { type: string }) & { content: string | readonly object[]; [field: string]: unknown })
+  // An interface fits only the first of these, and a literal with further fields only the second.
+  | WrittenMessage
+  | (WrittenMessage & Record<string, unknown>)
   | { type: 'remove'; id: string }
   | { content: unknown; getType(): string };
