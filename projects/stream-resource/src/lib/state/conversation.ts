@@ -1,10 +1,13 @@
-import { filterKeys, toList, type Values } from '../protocol/json';
+import { filterKeys, isRecord, toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
+import type { ThreadState } from '../protocol/wire';
+import { hasWritten, isWithin } from './catch-up';
 import { Draft } from './draft';
 import { Keys } from './keys';
 import { idOf } from './message';
 import { Overlay } from './overlay';
 import { share } from './share';
+import { tasksOf } from './tasks';
 import { Transcript } from './transcript';
 
 /** The root graph's committed state, and what lies over it until the server commits again. */
@@ -14,6 +17,8 @@ export class Conversation {
   transcript = new Transcript();
   readonly keys = new Keys();
   readonly overlay = new Overlay(this.keys);
+  /** The node that wrote each of the fetched state's last messages, in a step that has not ended. */
+  #writers: string[] = [];
   #optimistic: { values: Values; transcript: Transcript } | undefined;
 
   constructor(readonly messagesKey: string) {}
@@ -31,7 +36,7 @@ export class Conversation {
   send(messages: readonly BaseMessage[], values?: Values): void {
     const keys = new Set(messages.map(({ key }) => key));
     this.overlay.kept.remove(({ key }) => keys.has(key));
-    for (const message of messages) this.overlay.add(Draft.of(message));
+    for (const message of this.#unstored(messages)) this.overlay.add(Draft.of(message));
     if (!values) return;
     const shared = share(this.values, values);
     const known = this.#rawIn(shared).filter((raw, at) => raw === this.transcript.raw[at] || this.#has(raw));
@@ -40,7 +45,9 @@ export class Conversation {
 
   /** Shows messages that were never sent. */
   shelve(messages: readonly BaseMessage[]): void {
-    const drafts = messages.filter(({ key }) => !this.overlay.has(key)).map((message) => Draft.of(message));
+    const drafts = this.#unstored(messages)
+      .filter(({ key }) => !this.overlay.has(key))
+      .map((message) => Draft.of(message));
     for (const draft of drafts) draft.mark('failed');
     this.overlay.kept.add(drafts, this.transcript.messages);
   }
@@ -50,10 +57,24 @@ export class Conversation {
   }
 
   /** Takes a later state of the same branch. Drafts that it holds hand over their keys; the others stay. */
-  commit(snapshot: Values, byPosition = true): void {
+  commit(snapshot: Values, mayBeIn: boolean | ((draft: Draft) => boolean) = true): void {
     // What was guessed right keeps its identity too.
     this.values = share(this.values, share(this.#optimistic?.values, snapshot));
-    this.transcript = this.overlay.handOver(this.transcript, this.#rawIn(this.values), byPosition);
+    this.transcript = this.overlay.handOver(
+      this.transcript,
+      this.#rawIn(this.values),
+      typeof mayBeIn === 'boolean' ? () => mayBeIn : mayBeIn,
+    );
+  }
+
+  /** Takes the values of a fetched state, which hold nothing from the tasks that it lists as unfinished. */
+  adopt(values: Values, state: ThreadState): void {
+    const tasks = tasksOf(state);
+    const unfinished = tasks.filter((task) => !hasWritten(task));
+    this.commit(values, ({ source }) => !unfinished.some((task) => isWithin(source?.task, task)));
+    this.#writers = tasks.flatMap(({ name, result }) =>
+      toList(isRecord(result) ? result[this.messagesKey] : []).map(() => name),
+    );
   }
 
   /** Takes the state of another branch. */
@@ -82,7 +103,8 @@ export class Conversation {
       this.values = values;
       this.transcript = transcript;
       restoreKept();
-      paused.forEach((draft, at) => overlay.live.includes(draft) || overlay.add(draft, at));
+      overlay.remove((draft) => draft.isPaused);
+      paused.forEach((draft, at) => overlay.add(draft, at));
     };
   }
 
@@ -100,14 +122,20 @@ export class Conversation {
     transcript.messages
       .slice(transcript.messages.findLastIndex(({ key }) => stored.has(key)) + 1)
       .filter(({ id }) => !id || !overruled.has(id))
-      .forEach((message, at) => this.hold(message, at));
+      .forEach((message, at, { length }) => (this.hold(message, at).rank = this.#writers.at(at - length) ?? ''));
   }
 
   /** Shows a message that a paused step wrote, until that step ends. */
-  hold(message: BaseMessage, at?: number, source?: Draft['source']): void {
+  hold(message: BaseMessage, at?: number, source?: Draft['source']): Draft {
     const draft = Draft.of(message, source);
     draft.isPaused = true;
     if (!this.overlay.has(message.key)) this.overlay.add(draft, at);
+    return draft;
+  }
+
+  /** A submission that is tried again may have been stored the first time. */
+  #unstored(messages: readonly BaseMessage[]): BaseMessage[] {
+    return messages.filter(({ key }) => !this.transcript.messages.some((stored) => stored.key === key));
   }
 
   #has(raw: unknown): boolean {

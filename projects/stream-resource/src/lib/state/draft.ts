@@ -32,8 +32,12 @@ export class Draft {
   isPaused = false;
   /** Its subgraph has finished a step without storing it, so it was an internal model call. */
   isInternal = false;
+  /** Its task has gone on to another message of its type, so it may have been an internal model call. */
+  isFollowed = false;
   /** What the user already saw of it. A replay stays behind this until it has caught up. */
   seen: BaseMessage | undefined;
+  /** Sorts as the server orders the writes of one step. */
+  rank: string;
   #chunks: Chunks | undefined;
   #message: BaseMessage | undefined;
   #delivery: MessageDelivery = 'streaming';
@@ -44,7 +48,9 @@ export class Draft {
     public key: string,
     readonly type: BaseMessage['type'],
     readonly source?: Source,
-  ) {}
+  ) {
+    this.rank = source?.rank ?? '';
+  }
 
   static of(message: BaseMessage, source?: Source): Draft {
     const draft = new Draft(message.key, message.type, source);

@@ -63,7 +63,7 @@ export class Overlay {
     const latest = this.#latestOfTask.get(source.task);
     const known = this.#byId.get(id);
     if (known && !known.isPaused && known.source?.task !== source.task) return undefined;
-    const continued = known ?? (type === 'ai' && latest && continues(latest, id, source) ? latest : undefined);
+    const continued = known ?? (type === 'ai' && latest && continues(latest, raw, source) ? latest : undefined);
     const draft = continued && !continued.isPaused ? continued : this.#start(type, source, known);
     const wasVisible = draft === continued && draft.isVisible;
     if (id && !draft.ids.includes(id)) {
@@ -84,20 +84,19 @@ export class Overlay {
       draft.add(raw);
     }
 
-    if (latest && latest !== draft && (draft.isVisible || draft.isClosed)) latest.mark('done');
     if (wasVisible || !draft.isVisible) return undefined;
-    this.#settlePaused(draft);
+    this.#supersede(draft);
     return draft;
   }
 
   /**
    * Makes the transcript of a snapshot, and drops the drafts that handed their keys to it.
    *
-   * @param byPosition Whether a draft may also take a new message that does not have its id.
+   * @param mayBeIn Which drafts may also take a new message that does not have their id.
    */
-  handOver(previous: Transcript, raw: readonly unknown[], byPosition: boolean): Transcript {
+  handOver(previous: Transcript, raw: readonly unknown[], mayBeIn: (draft: Draft) => boolean): Transcript {
     const drafts = [...this.kept.drafts, ...this.live];
-    const candidates = byPosition ? [...this.#unconfirmed, ...this.live] : [];
+    const candidates = [...this.#unconfirmed, ...this.live].filter(mayBeIn);
     const positional = candidates.filter((draft) => draft.isVisible && !draft.source?.inTool);
     const next = previous.next(raw, this.#keys, drafts, positional);
     if (drafts.length) {
@@ -146,18 +145,25 @@ export class Overlay {
     return undefined;
   }
 
-  /** A resumed task runs from its start, so what it streamed before the pause comes again. */
-  #settlePaused(draft: Draft): void {
-    this.remove((old) => old.isPaused && old.type === draft.type && old.source?.task === draft.source!.task);
+  /** A task has moved on from its earlier messages. A resumed one runs from its start, so those come again. */
+  #supersede(draft: Draft): void {
+    const earlier = this.live.filter((old) => old !== draft && old.source?.task === draft.source!.task);
+    for (const old of earlier) {
+      old.mark('done');
+      old.isFollowed ||= old.type === draft.type;
+    }
+    this.remove((old) => old.isPaused && old.isFollowed && earlier.includes(old));
   }
 }
 
 /** Whether a chunk with an id that is not known yet, or with none, belongs to the task's latest message. */
-function continues(latest: Draft, id: string | undefined, source: Source): boolean {
+function continues(latest: Draft, chunk: Values, source: Source): boolean {
+  const id = asString(chunk['id']);
   if (latest.type !== 'ai') return false;
   if (latest.source!.fromModel && !source.fromModel) return latest.isVisible;
   if (latest.isClosed) return false;
-  // From Python, only the first chunk may carry the provider's id.
+  // From Python, only the first chunk may carry the provider's id, and the empty last one may have a third.
+  if (chunk['chunk_position'] === 'last' && !(chunk['content'] as string | undefined)?.length) return true;
   return !id || (id.startsWith('lc_run--') && !latest.ids.some((old) => old.startsWith('lc_run--')));
 }
 

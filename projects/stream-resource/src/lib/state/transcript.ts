@@ -5,7 +5,7 @@ import { fieldsOf, idOf, toMessage, typeOf } from './message';
 import { shareItems } from './share';
 
 /** What can hand its key to a committed message. */
-export type Claimant = Pick<Draft, 'key' | 'type' | 'ids' | 'source'>;
+export type Claimant = Pick<Draft, 'key' | 'type' | 'ids' | 'source' | 'rank' | 'isFollowed'>;
 
 /** The committed messages of one snapshot, keyed. Immutable. */
 export class Transcript {
@@ -95,16 +95,18 @@ function claim(
   const taken = new Set([...claims.values()].map(({ key }) => key));
   const left = byPosition.filter(({ key }) => !taken.has(key)).sort(byRank);
   for (const type of new Set(left.map((claimant) => claimant.type))) {
-    const claimants = left.filter((claimant) => claimant.type === type);
     const open = fresh.filter((index) => !claims.has(index) && typeOf(fieldsOf(raw[index])) === type);
-    // Internal model calls come before a node's answer, and input comes after all that we had not seen.
-    const offset = claimants.length > open.length || !claimants[0]!.source ? claimants.length - open.length : 0;
+    const ofType = left.filter((claimant) => claimant.type === type);
+    // Internal model calls come before their task's answer.
+    let surplus = ofType.length - open.length;
+    const claimants = ofType.filter(({ isFollowed }) => !isFollowed || surplus-- <= 0);
+    // Input comes after all that we had not seen.
+    const offset = claimants.length > open.length || !claimants[0]?.source ? claimants.length - open.length : 0;
     open.forEach((index, at) => claimants[at + offset] && claims.set(index, claimants[at + offset]!));
   }
   return claims;
 }
 
 function byRank(a: Claimant, b: Claimant): number {
-  const [first = '', second = ''] = [a.source?.rank, b.source?.rank];
-  return first < second ? -1 : +(first > second);
+  return a.rank < b.rank ? -1 : +(a.rank > b.rank);
 }

@@ -1,0 +1,107 @@
+import { StreamResourceError } from 'stream-resource';
+import { ai, ask, event, human, pythonChunk, Script, started, task, token, values, whole } from './script';
+
+const LAST = { chunk_position: 'last' };
+const anonymous = (content: string) => ({ role: 'assistant', content });
+const asking = (name: string) => task(name, { interrupts: ask('ok').__interrupt__ });
+const finished = (name: string, message: object) => task(name, { result: { messages: [message] } });
+
+describe('an answer with several ids', () => {
+  it.each([
+    ["the provider's id", ai('a', 'one two')],
+    ['a new id', ai('new', 'one two')],
+    ['no id', anonymous('one two')],
+  ])('keeps its key when it is stored with %s', async (_, stored) => {
+    const { script, hi } = await started();
+    await script.emit(pythonChunk('a', 'one'));
+    const { key } = script.last;
+    await script.emit(pythonChunk('lc_run--1', ' two'), pythonChunk('lc_run--2', '', LAST), values([hi, stored]));
+    expect([script.rows, script.last.key]).toEqual([['hi:done', 'one two:done'], key]);
+  });
+
+  it('shows once when its node sends it again after a last chunk with a third id', async () => {
+    const { script } = await started();
+    await script.emit(pythonChunk('a', 'one'), pythonChunk('lc_run--1', ' two'), pythonChunk('lc_run--2', '', LAST));
+    await script.emit(whole(ai('new', 'one two')));
+    expect(script.rows).toEqual(['hi:done', 'one two:done']);
+  });
+
+  it("ends a task's earlier message, even if it opens with an empty chunk", async () => {
+    const { script } = await started();
+    await script.emit(token('x', 'thought'), token('a', ''), token('a', 'answer'));
+    expect(script.rows).toEqual(['hi:done', 'thought:done', 'answer:streaming']);
+  });
+});
+
+describe('parallel nodes', () => {
+  it('keep their keys without ids, in whatever order they stream, and beside internal calls', async () => {
+    const { script, hi } = await started();
+    await script.emit(token('x', 'thought', 'b'), token('b', 'B', 'b'), token('a', 'A', 'a'), token('b', 'B', 'b'));
+    const keys = [script.keyOf('A'), script.keyOf('BB')];
+    await script.emit(values([hi, anonymous('A'), anonymous('BB')]));
+    expect(script.rows).toEqual(['hi:done', 'A:done', 'BB:done']);
+    expect([script.keyOf('A'), script.keyOf('BB')]).toEqual(keys);
+  });
+
+  it('do not double a renamed answer when a sibling fails', async () => {
+    const { script, hi } = await started();
+    await script.emit(token('a', 'A', 'a'), token('b', 'B', 'b'));
+    const key = script.keyOf('A');
+    const stored = ai('new', 'A');
+    await script.end({ values: { messages: [hi, stored] }, tasks: [finished('a', stored), task('b')] }, 'error');
+    expect([script.rows, script.keyOf('A')]).toEqual([['hi:done', 'A:done', 'B:failed'], key]);
+  });
+
+  async function pausedBesideAnswer() {
+    const { script, agent, hi } = await started();
+    await script.emit(token('b', 'B', 'b'), event('values', ask('ok')));
+    const tasks = [asking('a'), finished('b', anonymous('B'))];
+    await script.end({ values: { messages: [hi, anonymous('B')] }, next: ['a'], tasks });
+    void agent.submit(null, { resume: true });
+    await script.emit(values([hi]));
+    return { script, agent, hi };
+  }
+
+  it('keep their keys without ids across a pause', async () => {
+    const { script, hi } = await pausedBesideAnswer();
+    await script.emit(token('a', 'A', 'a'));
+    const keys = [script.keyOf('A'), script.keyOf('B')];
+    await script.emit(values([hi, anonymous('A'), anonymous('B')]));
+    expect([script.keyOf('A'), script.keyOf('B')]).toEqual(keys);
+  });
+
+  it("show a sibling's answer once when the resume is rolled back", async () => {
+    const { script, agent } = await pausedBesideAnswer();
+    void agent.submit({ messages: [{ role: 'user', content: 'instead' }] }, { multitaskStrategy: 'rollback' });
+    expect(script.rows.filter((row) => row.startsWith('B'))).toEqual(['B:done']);
+  });
+
+  it("neither rewind nor repeat a sibling's answer when the run is joined", async () => {
+    const [hi, first, second] = [human('q', 'hi'), ai('first', 'one'), ai('a', 'AA')];
+    const script = new Script();
+    script.running = [{ run_id: 'run', status: 'running' }];
+    script.state = {
+      values: { messages: [hi, first, second] },
+      tasks: [finished('a', second), task('b')],
+      metadata: { run_id: 'run' },
+      checkpoint: { checkpoint_id: 'c' },
+    };
+    script.agent.switchThread('thread');
+    await script.emit(event('metadata', { run_id: 'run' }), values([hi]));
+    const earlierStep = [event('updates', { a: { messages: [first] } }), values([hi, first])];
+    for (const replayed of [...earlierStep, pythonChunk('a', 'A', {}, 'a'), pythonChunk('lc_run--1', 'A', {}, 'a')]) {
+      await script.emit(replayed);
+      expect(script.rows).toEqual(['hi:done', 'one:done', 'AA:done']);
+    }
+    await script.emit(token('b', 'B', 'b'));
+    expect(script.rows).toEqual(['hi:done', 'one:done', 'AA:done', 'B:streaming']);
+  });
+});
+
+it('does not show a stored question as failed when its retry never gets a turn', async () => {
+  const { script, agent, hi } = await started();
+  await script.end({ values: { messages: [hi] }, next: ['agent'], tasks: [task('agent')] }, 'error');
+  script.refusal = new StreamResourceError('http', 'Refused.', { status: 400 });
+  await Promise.all([agent.submit({ messages: [{ role: 'user', content: 'next' }] }), agent.retry()]);
+  expect(script.rows).toEqual(['hi:done', 'next:failed']);
+});
