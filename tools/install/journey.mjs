@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict';
+import { join, posix } from 'node:path';
+import { hostStrictly } from './strict-host.mjs';
+import { chat, visit } from './visit.mjs';
+
+const WARNING = /\bwarn(ing)?\b/i;
+
+/**
+ * @typedef {object} Journey
+ * @property {import('./app.mjs').App} app
+ * @property {{ tarball: string } | { gitUrl: string }} source
+ * @property {string} agentUrl
+ * @property {import('@playwright/test').Browser} browser
+ * @property {string} screenshots The start of their paths.
+ */
+
+/**
+ * What a new user does: ng add, ng generate and ng serve, with no edit by hand.
+ * @param {Journey} journey
+ * @returns {Promise<void>}
+ */
+export async function develop({ app, source, agentUrl, browser, screenshots }) {
+  // `ng add` cannot take a git URL, since it installs without the scripts that build the library.
+  if ('gitUrl' in source) await app.run('npm', 'install', source.gitUrl);
+  const collection = 'gitUrl' in source ? 'stream-resource' : source.tarball;
+  await app.ng('add', collection, '--skip-confirmation', `--url=${agentUrl}`);
+  await app.ng('generate', 'stream-resource:chat');
+  const output = await app.serve((url) => visit(browser, { url, screenshot: `${screenshots}-serve.png` }, chat));
+  assert.doesNotMatch(output, WARNING);
+}
+
+/**
+ * Builds for production with every entry point and its declarations, and runs that in the least welcoming page.
+ * @param {Journey} journey
+ * @returns {Promise<void>}
+ */
+export async function deploy({ app, agentUrl, browser, screenshots }) {
+  const { exports } = JSON.parse(app.read('node_modules/stream-resource/package.json'));
+  const imports = Object.keys(exports)
+    .filter((subpath) => subpath !== './package.json')
+    .map((subpath) => `import('${posix.join('stream-resource', subpath)}')`);
+  app.edit('src/main.ts', (text) => `${text}Object.assign(window, { loadAll: () => Promise.all([${imports}]) });\n`);
+  app.edit('tsconfig.json', (text) => text.replace('"skipLibCheck": true', '"skipLibCheck": false'));
+  assert.match(app.read('tsconfig.json'), /"skipLibCheck": false/);
+  assert.doesNotMatch(await app.ng('build', '--configuration=production'), WARNING);
+
+  await hostStrictly(join(app.folder, 'dist/app/browser'), agentUrl, (url) =>
+    visit(browser, { url, screenshot: `${screenshots}-build.png` }, async (page) => {
+      assert.equal(await page.evaluate('isSecureContext'), false);
+      await chat(page);
+      assert.equal(await page.evaluate('loadAll().then((modules) => modules.length)'), imports.length);
+    }),
+  );
+}
