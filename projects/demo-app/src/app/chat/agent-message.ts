@@ -1,0 +1,59 @@
+import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
+import type { BaseMessage, Subgraph, ToolCall } from 'stream-resource';
+import { Markdown } from '../ui/markdown';
+import { ToolCard } from './tool-card';
+
+@Component({
+  selector: 'app-agent-message',
+  imports: [Markdown, ToolCard],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  template: `
+    <article class="stack" aria-label="Agent">
+      @if (message().reasoning; as reasoning) {
+        <details [open]="isThinking()">
+          <summary>{{ isThinking() ? 'Thinking…' : 'Reasoning' }}</summary>
+          <p class="muted">{{ reasoning }}</p>
+        </details>
+      }
+      @if (message().text; as text) {
+        <app-markdown [text]="text" />
+      }
+      @for (call of ownCalls(); track call.id) {
+        <app-tool-card [call]="call" [subgraph]="subgraphOf(call)" />
+      }
+      @switch (message().delivery) {
+        @case ('stopped') {
+          <p class="muted">Stopped</p>
+        }
+        @case ('failed') {
+          <p class="muted">Cut short by an error</p>
+        }
+      }
+    </article>
+  `,
+  styles: `
+    summary {
+      font-size: 0.875rem;
+    }
+    details p {
+      margin: 0.4rem 0 0 0.2rem;
+      padding-left: 0.75rem;
+      border-left: 2px solid var(--line);
+      white-space: pre-wrap;
+    }
+  `,
+})
+export class AgentMessage {
+  readonly message = input.required<BaseMessage>();
+  readonly toolCalls = input.required<ToolCall[]>();
+  readonly subgraphs = input.required<Subgraph[]>();
+
+  protected readonly isThinking = computed(() => this.message().delivery === 'streaming' && !this.message().text);
+  protected readonly ownCalls = computed(() =>
+    this.toolCalls().filter((call) => this.message().tool_calls?.some(({ id }) => id === call.id)),
+  );
+
+  protected subgraphOf(call: ToolCall): Subgraph | undefined {
+    return this.subgraphs().find(({ toolCallId }) => toolCallId === call.id);
+  }
+}

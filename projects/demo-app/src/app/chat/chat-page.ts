@@ -1,0 +1,70 @@
+import { ChangeDetectionStrategy, Component, viewChild } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import type { RunOutcome } from 'stream-resource';
+import { CHAT_ASSISTANT } from '../settings';
+import { ThreadLayout } from '../threads/thread-layout';
+import { Announcer } from '../ui/announcer';
+import { Composer } from '../ui/composer';
+import { EmptyState } from '../ui/empty-state';
+import { Icon } from '../ui/icon';
+import { Loading } from '../ui/loading';
+import { plainText } from '../ui/render-markdown';
+import { RunNotices } from '../ui/run-notices';
+import { chatAgent } from './chat-agent';
+import { Conversation } from './conversation';
+import { FollowScroll } from './follow-scroll';
+import { SendQueue } from './send-queue';
+import { SUGGESTIONS } from './suggestions';
+
+@Component({
+  selector: 'app-chat-page',
+  imports: [
+    Announcer,
+    Composer,
+    Conversation,
+    EmptyState,
+    FollowScroll,
+    Icon,
+    Loading,
+    RouterLink,
+    RunNotices,
+    SendQueue,
+    ThreadLayout,
+  ],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  templateUrl: './chat-page.html',
+  styles: `
+    .column {
+      width: 100%;
+      max-width: 48rem;
+      margin: 0 auto;
+      padding: 1rem;
+    }
+    .start {
+      flex: 1;
+      overflow-y: auto;
+    }
+    .dock {
+      gap: 0.5rem;
+      padding-top: 0.25rem;
+    }
+  `,
+})
+export class ChatPage {
+  protected readonly agent = chatAgent((outcome) => this.announce(outcome));
+  protected readonly assistantId = CHAT_ASSISTANT;
+  protected readonly suggestions = SUGGESTIONS;
+
+  private readonly announcer = viewChild.required(Announcer);
+  private readonly scroll = viewChild(FollowScroll);
+
+  protected send(text: string): void {
+    this.agent.submit({ messages: [{ role: 'user', content: text }] });
+    this.scroll()?.follow();
+  }
+
+  private announce({ status }: RunOutcome): void {
+    if (status === 'success') this.announcer().say(plainText(this.agent.messages().at(-1)?.text ?? ''));
+    if (status === 'interrupted') this.announcer().say('The agent is waiting for your decision.');
+  }
+}

@@ -1,0 +1,107 @@
+// npm start -- [options for ng serve]. It runs on a fresh clone, so nothing that it imports may need node_modules.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { startAgentServer } from './agent-server.mjs';
+import { ensureInstalled } from './ensure-installed.mjs';
+
+const HOST = '127.0.0.1';
+const NG = 'node_modules/@angular/cli/bin/ng.js';
+
+const ownServer = setting('AGENT_URL');
+const wantedPort = Number(setting('PORT') ?? 4200);
+if (ownServer && !(/^https?:\/\//i.test(ownServer) && URL.canParse(ownServer))) {
+  fail('AGENT_URL must be a whole address, such as http://127.0.0.1:2024.');
+}
+if (!Number.isInteger(wantedPort) || wantedPort < 0 || wantedPort > 65535) {
+  fail('PORT must be a number from 0 to 65535.');
+}
+
+ensureInstalled();
+
+const stopping = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort());
+
+if (!ownServer) console.log('Starting the agent server…');
+const agent = ownServer ? undefined : await startAgentServer({ graphs: 'demo' }).catch(endEarly);
+try {
+  if (!stopping.signal.aborted) process.exitCode = await serve(ownServer ?? agent?.url);
+} finally {
+  await agent?.stop();
+}
+
+/**
+ * Runs the dev server until it ends or a signal comes.
+ * @param {string | undefined} agentUrl
+ * @returns {Promise<number>} The exit code for this process.
+ */
+async function serve(agentUrl) {
+  const port = await freePort(wantedPort).catch(() => {
+    console.log(`Port ${wantedPort} is taken, so the demo uses another.`);
+    return freePort(0);
+  });
+  const defines = Object.entries(pageSettings()).flatMap(([name, value]) =>
+    value ? [`--define=${name}=${JSON.stringify(value)}`] : [],
+  );
+  const options = [`--host=${HOST}`, `--port=${port}`, ...defines, ...process.argv.slice(2)];
+  const child = spawn(process.execPath, [NG, 'serve', 'demo-app', ...options], {
+    env: { ...process.env, AGENT_URL: agentUrl, PORT: String(port) },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  if (stopping.signal.aborted) child.kill();
+  stopping.signal.addEventListener('abort', () => child.kill());
+
+  createInterface(child.stdout).on('line', (line) => {
+    console.log(line.includes('Local') ? `\nThe demo is at http://${HOST}:${port}/ (Ctrl-C stops it)\n` : line);
+  });
+  const [code] = await once(child, 'exit');
+  return stopping.signal.aborted ? 0 : (code ?? 1);
+}
+
+/** @returns {Record<string, string | undefined>} What projects/demo-app/src/app/settings.ts reads. */
+function pageSettings() {
+  return {
+    DEMO_MODEL_NOTE: ownServer ? `Server: ${new URL(ownServer).host}` : setting('DEMO_MODEL'),
+    DEMO_CHAT_ASSISTANT: ownServer && setting('AGENT_ID'),
+  };
+}
+
+/**
+ * Rejects if the port is taken. With 0, finds a free one.
+ * @param {number} port
+ * @returns {Promise<number>}
+ */
+async function freePort(port) {
+  const probe = createServer().listen(port, HOST);
+  await once(probe, 'listening');
+  const address = /** @type {import('node:net').AddressInfo} */ (probe.address());
+  await once(probe.close(), 'close');
+  return address.port;
+}
+
+/**
+ * @param {string} name
+ * @returns {string | undefined}
+ */
+function setting(name) {
+  return process.env[name]?.trim() || undefined;
+}
+
+/**
+ * Ctrl-C also reaches an agent server that is still starting, which is no failure.
+ * @param {Error} error
+ * @returns {never}
+ */
+function endEarly(error) {
+  return stopping.signal.aborted ? process.exit(0) : fail(error.message);
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
