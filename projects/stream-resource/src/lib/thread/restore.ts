@@ -87,6 +87,8 @@ export class Restore {
     }
     if (!signal.aborted) this.phase = undefined;
     controller.abort();
+    // In this tick, as the promises of sends that failed with the restore have been resolved.
+    thread.publisher.now();
   }
 
   readonly #redo = (): Promise<void> => this.start('loading');
