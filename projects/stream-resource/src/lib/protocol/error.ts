@@ -49,10 +49,14 @@ export function toStreamError(cause: unknown): StreamResourceError {
     : new StreamResourceError('network', `The request failed: ${describe(cause)}. Call retry().`, { cause });
 }
 
+/** Far enough for any server's errors, and an end to a cycle. */
+const MAX_DEPTH = 8;
+
 /** The text of a thrown value, or of an error as a server writes it. */
-export function describe(problem: unknown): string {
-  if (Array.isArray(problem)) return problem.map(describe).join('; ');
+export function describe(problem: unknown, depth = 0): string {
+  if (depth > MAX_DEPTH) problem = undefined;
+  if (Array.isArray(problem)) return problem.map((part) => describe(part, depth + 1)).join('; ');
   if (typeof problem !== 'object' || problem === null) return String(problem ?? 'no reason given');
   const { message, msg, detail, error, issues } = problem as Record<string, unknown>;
-  return describe(issues || message || msg || detail || error || undefined);
+  return describe(issues || message || msg || detail || error || undefined, depth + 1);
 }
