@@ -159,6 +159,12 @@ export class Run implements Job {
       return this.#settle({ status: 'stopped' }, false, () => adoptLastState(thread));
     }
     if (status === 'error' || status === 'timeout') {
+      // Without snapshots, only the state can tell whether the input was stored.
+      if (this.#fold?.isSilent && submission.messages.length) {
+        this.#undo();
+        submission.isApplied = false;
+        model.conversation.send(submission.messages);
+      }
       const outcome: RunOutcome = { status: 'error', error: thread.fail(graphError(problem ?? status)) };
       return this.#settle(outcome, false, async () => {
         await adoptLastState(thread);
