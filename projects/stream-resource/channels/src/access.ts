@@ -29,8 +29,10 @@ export interface ChannelWrite<Update extends object = Values> extends StateWrite
   readonly values: Update;
 }
 
-/** Any value. Naming the primitives keeps literal types, which a key such as `'plan' | 'write'` needs. */
-type Written = string | number | boolean | NonNullable<unknown> | null | undefined;
+/** Takes back the `readonly` that comes with inferring literal types, which a key such as `'plan' | 'write'` needs. */
+type Mutable<Value> = Value extends (...args: never) => unknown
+  ? Value
+  : { -readonly [Key in keyof Value]: Mutable<Value[Key]> };
 
 type ShapeOf<Names, Key extends string> = Names extends string ? Under<Key, 'value'> : Under<Key, 'keys'>;
 type Under<Key extends string, Of extends 'value' | 'keys'> = [Key] extends [never] ? Of : { key: Key; of: Of };
@@ -56,16 +58,16 @@ export class Channel {
   }
 
   /** Writes the named keys of `writes`, and no others. */
-  static writeTo<Name extends string, Writes extends Record<NoInfer<Name>, Written>>(
+  static writeTo<Name extends string, const Writes extends Record<Name, unknown>>(
     names: Name | readonly Name[],
     writes: Writes,
-  ): ChannelWrite<Pick<Writes, Name>> {
+  ): ChannelWrite<{ [Key in Name]: Mutable<Writes[Key]> }> {
     const channels = listOf(names);
     const missing = channels.find((name) => getOwn<unknown>(writes ?? {}, name) === undefined);
     if (missing !== undefined) {
       throw new StreamResourceError('usage', `Channel.writeTo() names "${missing}", but has no value for it.`);
     }
-    return new Write(channels, pick(writes, channels) as Pick<Writes, Name>);
+    return new Write(channels, pick(writes, channels) as never);
   }
 }
 

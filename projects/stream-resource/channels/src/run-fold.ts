@@ -22,6 +22,7 @@ import { keepKeys, removesUnnamed, withIdsFrom } from './unnamed';
 /** Keeps the state current through one run that sends no snapshots. */
 export class RunFold implements Fold {
   readonly ready: Promise<void>;
+  isSilent = true;
   readonly #host: FoldHost;
   readonly #rules: Rules;
   readonly #steps: Steps;
@@ -53,6 +54,7 @@ export class RunFold implements Fold {
 
   apply({ event, data }: StreamEvent): void {
     const { mode, namespace } = splitName(event);
+    if (/^(values|updates|messages|custom|tasks)$/.test(mode)) this.isSilent = false;
     if (event === 'values' && isRecord(data) && Object.keys(data).some((key) => key !== '__interrupt__')) {
       this.#mode = 'rest';
     }
@@ -71,7 +73,7 @@ export class RunFold implements Fold {
     }
   }
 
-  verify(values: Values, hasGap = false): void {
+  verify(values: Values, hasGap: boolean): void {
     const { model } = this.#host;
     keepKeys(model, getOwn(values, model.messagesKey));
     if (this.#mode === 'fold' && this.#after && !hasGap && isDevMode()) {

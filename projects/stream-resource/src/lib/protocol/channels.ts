@@ -37,10 +37,12 @@ export interface FoldHost {
 export interface Fold {
   /** Resolves once the run may be sent. Never rejects. */
   readonly ready: Promise<void>;
+  /** Nothing shows yet that the graph has started, so its input may not have been stored. */
+  readonly isSilent: boolean;
   /** Gets each event, once, after the thread has applied it. Tokens that only extend a message are left out. */
   apply(event: StreamEvent): void;
   /** Gets the server's state when the run ends or pauses, just before it replaces the folded one. */
-  verify(values: Values, hasGap?: boolean): void;
+  verify(values: Values, hasGap: boolean): void;
 }
 
 /** A write that `updateState()` accepts. Make one with `Channel.writeTo()` from `stream-resource/channels`. */
