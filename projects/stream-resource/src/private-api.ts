@@ -21,3 +21,4 @@ export { describe as ɵdescribe } from './lib/protocol/error';
 export { getOwn as ɵgetOwn, toList as ɵtoList } from './lib/protocol/json';
 export { fieldsOf as ɵfieldsOf, idOf as ɵidOf, toMessage as ɵtoMessage } from './lib/state/message';
 export { isEqual as ɵisEqual } from './lib/state/share';
+export { httpError as ɵhttpError } from './lib/transport/http-error';

@@ -1,3 +1,5 @@
+export { withHttpClient } from './lib/features/with-http-client';
+export { withTransferState } from './lib/features/with-transfer-state';
 export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
 export type { StateChannels, StateWrite } from './lib/protocol/channels';
 export { StreamResourceError, type StreamResourceErrorCode } from './lib/protocol/error';

@@ -60,7 +60,7 @@ export function threadsResource(options: ThreadsResourceOptions): ThreadsResourc
     });
     current?.list.close();
     current = { list, query };
-    void outside(() => list.open(handover?.take<ThreadSummary[]>(key)));
+    void outside(() => list.open(page.isServer ? undefined : handover?.take<ThreadSummary[]>(key)));
     return list;
   }
 

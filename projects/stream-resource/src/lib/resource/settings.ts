@@ -26,7 +26,6 @@ export function injectorOf(options: { injector?: Injector }, caller: string): In
 export function resolveSettings(injector: Injector, options: object, assistantId: string | undefined): Settings {
   const config = injector.get(CONFIG, null);
   const layers = [
-    { fetch: injector.get(FEATURE_FETCH, null) },
     config,
     getOwn(config?.assistants ?? {}, assistantId ?? ''),
     options,
@@ -47,7 +46,8 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
     Promise.reject(
       usageError(`A server render cannot reach the relative apiUrl "${apiUrl}". Give it an absolute one.`),
     );
-  const fetch = injector.get(PAGE).isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : options.fetch;
+  const send = injector.get(FEATURE_FETCH, null)?.(options.fetch) ?? options.fetch;
+  const fetch = injector.get(PAGE).isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : send;
   return transport ?? new FetchStreamTransport({ apiUrl, headers, fetch, maxEventBytes, idleMs: reconnect?.idleMs });
 }
 

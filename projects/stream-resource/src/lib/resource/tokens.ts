@@ -28,15 +28,21 @@ export type Settings = StreamResourceOptions<Values>;
 
 export const CONFIG = /* @__PURE__ */ new InjectionToken<StreamResourceConfig>('stream-resource config');
 
-/** The `fetch` of a feature, for refs whose options give none. */
-export const FEATURE_FETCH = /* @__PURE__ */ new InjectionToken<ConnectionOptions['fetch']>('stream-resource fetch');
+type Fetch = ConnectionOptions['fetch'];
+
+/** Makes a `fetch` that does more, and sends with the one of the options if there is one. */
+export type FetchWrapper = (send: Fetch) => Fetch;
+
+export const FEATURE_FETCH = /* @__PURE__ */ new InjectionToken<FetchWrapper>('stream-resource fetch');
 
 /** Options that win over a ref's own, for tests. */
 export const OVERRIDES = /* @__PURE__ */ new InjectionToken<StreamResourceDefaults>('stream-resource overrides');
 
 /** Carries threads and thread lists from a server render to the browser. */
-export const HANDOVER = /* @__PURE__ */ new InjectionToken<{
+export interface HandoverStore {
   save(key: string, value: unknown): void;
-  /** Gives each value once, and only in the browser. */
+  /** Gives each value once. For the browser only. */
   take<Value>(key: string): Value | undefined;
-}>('stream-resource handover');
+}
+
+export const HANDOVER = /* @__PURE__ */ new InjectionToken<HandoverStore>('stream-resource handover');

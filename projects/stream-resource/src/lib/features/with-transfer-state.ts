@@ -1,0 +1,24 @@
+import { inject, makeStateKey, TransferState } from '@angular/core';
+import { HANDOVER, type HandoverStore, type StreamResourceFeature } from '../resource/tokens';
+
+/**
+ * Carries the threads and thread lists of a server render to the browser, which hydrates with them and then joins any
+ * active run. Give it to the `provideStreamResource()` of the application's root.
+ */
+export function withTransferState(): StreamResourceFeature {
+  return { ɵproviders: [{ provide: HANDOVER, useFactory: createStore }] };
+}
+
+function createStore(): HandoverStore {
+  const state = inject(TransferState);
+  return {
+    save: (name, value) => state.set(makeStateKey<unknown>(`stream-resource ${name}`), value),
+    take<Value>(name: string): Value | undefined {
+      const key = makeStateKey<Value | undefined>(`stream-resource ${name}`);
+      const value = state.get(key, undefined);
+      // A later visit to the thread must not start from the page's old copy.
+      state.remove(key);
+      return value;
+    },
+  };
+}
