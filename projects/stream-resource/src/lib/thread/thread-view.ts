@@ -71,7 +71,11 @@ export function viewOf(thread: Thread, queue: Queue, history: History, phase: Re
     interrupts,
     subgraphs: model.subgraphs,
     openCalls:
-      interrupts.length || (model.isPaused && !isRunning) ? 'interrupted' : isRunning ? 'pending' : 'cancelled',
+      interrupts.length || (model.isPaused && !model.interrupts.length && !isRunning)
+        ? 'interrupted'
+        : isRunning
+          ? 'pending'
+          : 'cancelled',
     queued: waiting.length ? waiting.filter((other) => other !== starting && other.given !== undefined) : waiting,
     isLoading: isRunning || !!restoring,
     restoring,
