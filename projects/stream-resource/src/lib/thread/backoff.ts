@@ -42,7 +42,15 @@ export class Backoff {
     }
     // Jitter keeps all the clients of a restarted server from coming back at once.
     const delay = Math.min(maxDelayMs, FIRST_DELAY_MS * 2 ** this.#attempts++) * (0.5 + Math.random() / 2);
-    await sleep(Math.max(asked, Math.min(delay, left)), this.#signal, (wake) => this.#thread.onWake(wake));
+    // The browser coming back cuts our own pause short, but not one that the server asked for.
+    if (asked) await sleep(asked, this.#signal);
+    await sleep(Math.max(0, Math.min(delay, left - asked)), this.#signal, (wake) =>
+      this.#thread.onWake(() => {
+        // A network that has just come up may well fail once more.
+        this.#attempts = 0;
+        wake();
+      }),
+    );
   }
 
   /** Repeats a request until it succeeds, or at most `attempts` times. */

@@ -2,19 +2,15 @@ import { StreamResourceError, toStreamError } from '../protocol/error';
 import { asString, isRecord } from '../protocol/json';
 import type { ConnectionState } from '../protocol/progress';
 import type { RunBody, StreamEvent } from '../protocol/wire';
-import { abortable, childController } from './abort';
+import { childController } from './abort';
 import { Backoff } from './backoff';
 import { Cursor } from './cursor';
+import { type Attempt, connect, type Connection, type RunEnd } from './run-connection';
 import { findRun, isActive, unlessMissing } from './run-lookup';
 import type { Submission } from './submission';
 import type { Thread } from './thread';
 
-/** How the server says that a run ended. `gone`: it was rolled back. */
-export interface RunEnd {
-  status: string;
-  /** The data of its `error` event. */
-  problem?: unknown;
-}
+export type { RunEnd };
 
 export interface RunListener {
   event(event: StreamEvent): void;
@@ -22,15 +18,6 @@ export interface RunListener {
   restart(): void;
   /** The run's id or the connection has changed. */
   change(): void;
-}
-
-interface Attempt {
-  end?: RunEnd | undefined;
-  failure?: StreamResourceError;
-  /** When the server accepted the request. */
-  openedAt?: number;
-  /** The name of the last event that it brought and that was new. */
-  lastEvent?: string;
 }
 
 /** A request whose answer was lost may still be on its way to the server, so its run is looked for a few times. */
@@ -64,13 +51,13 @@ export class RunEvents {
     this.#signal.throwIfAborted();
     submission.mayExist = true;
     const attempt = await this.#connect((request) => submission.sender.transport.stream({ ...request, body }));
-    const { end, failure, openedAt } = attempt;
+    const { end, failure, isOpen } = attempt;
     if (end) return end;
     if (!failure && !this.#thread.can('getRun')) return { status: 'success' };
     if (!submission.runId) {
       const isRefused =
         failure && (failure.status ? failure.status < 500 && failure.status !== 408 : !failure.retryable);
-      if (isRefused) submission.mayExist = openedAt !== undefined;
+      if (isRefused) submission.mayExist = isOpen;
       if (isRefused || !(await this.#lookUp(attempt))) {
         throw failure ?? new StreamResourceError('protocol', 'The stream ended without a run. Check apiUrl.');
       }
@@ -83,7 +70,7 @@ export class RunEvents {
     return this.#follow(await this.#rejoin());
   }
 
-  async #lookUp({ failure, openedAt }: Attempt): Promise<boolean> {
+  async #lookUp({ failure, isOpen }: Attempt): Promise<boolean> {
     const { key } = this.#submission;
     for (let left = LOOKUPS; this.#thread.can('listRuns');) {
       try {
@@ -92,7 +79,7 @@ export class RunEvents {
         left--;
       } catch (error) {
         // A run that the server has accepted is worth waiting out an outage for.
-        if (openedAt === undefined || !toStreamError(error).retryable) left--;
+        if (!isOpen || !toStreamError(error).retryable) left--;
       }
       if (left <= 0 || failure?.retryAfterMs) break;
       this.#set('reconnecting');
@@ -103,26 +90,36 @@ export class RunEvents {
 
   async #follow(attempt: Attempt): Promise<RunEnd> {
     const thread = this.#thread;
+    let isOver = false;
     for (this.hasGap = true; !attempt.end; attempt = await this.#rejoin()) {
       let { failure } = attempt;
-      const { lastEvent, openedAt } = attempt;
+      const { lastEvent, isQuiet } = attempt;
       const isMissing = failure?.code === 'not-found';
-      const canAsk = thread.can('getRun');
+      const [canAsk, canJoin] = [thread.can('getRun'), thread.can('joinStream')];
       if (failure && !(failure.retryable || (isMissing && canAsk))) throw failure;
       if (!canAsk && !failure) return { status: 'success' };
-      if (!canAsk && !thread.can('joinStream')) throw failure;
-      // A quiet tool is healthy: a connection that stayed open until it timed out counts as sound.
-      if (lastEvent || Date.now() - (openedAt ?? Infinity) >= thread.latest.reconnect.idleMs) this.#backoff.reset();
+      if (!canAsk && !canJoin) throw failure;
+      if (lastEvent || isQuiet) this.#backoff.reset();
+      // A quiet tool is healthy, so its stream is replaced unseen. Silence in mid-answer is more likely a fault.
+      const isHealthy = failure && isQuiet && !failure.retryAfterMs && !lastEvent?.startsWith('messages');
+      if (isHealthy || attempt.isWoken) continue;
       if (failure) this.#set('reconnecting');
       if (canAsk && !(failure && (lastEvent || failure.retryAfterMs))) {
+        const request = childController(this.#signal);
+        const unsubscribe = thread.onWake(() => request.abort());
         try {
-          const end = await this.#askForEnd();
-          // A stream that stopped in mid-step may have been cut, and the server may still hold the rest.
-          if (end && (!lastEvent || /^(values|updates)$/.test(lastEvent) || end.status === 'gone')) return end;
-          if (end && thread.can('joinStream')) continue;
+          const end = await this.#askForEnd(request.signal);
+          // The server may still hold the rest of a stream that broke, or that stopped in mid-step.
+          const mayHoldMore = lastEvent ? !/^(values|updates)$/.test(lastEvent) : failure && !isOver;
+          if (end && (!mayHoldMore || !canJoin || end.status === 'gone')) return end;
+          if ((isOver = !!end)) continue;
           failure = undefined;
         } catch (error) {
+          if (request.signal.aborted) continue;
           failure = toStreamError(error);
+        } finally {
+          unsubscribe();
+          request.abort();
         }
       }
       this.#set('reconnecting');
@@ -143,63 +140,29 @@ export class RunEvents {
 
   /** Without `joinStream`, the run's status is polled. */
   async #rejoin(): Promise<Attempt> {
+    this.#signal.throwIfAborted();
     const { transport } = this.#thread.latest;
     const position = { runId: this.#submission.runId!, lastEventId: this.#cursor.lastEventId };
     this.#cursor.reconnect();
-    return transport.joinStream ? this.#connect((request) => transport.joinStream!({ ...request, ...position })) : {};
+    if (!transport.joinStream) return {};
+    return this.#connect((request) => transport.joinStream!({ ...request, ...position }), true);
   }
 
-  async #connect(
-    open: (request: {
-      threadId: string;
-      signal: AbortSignal;
-      onOpen(runId?: string): void;
-    }) => AsyncIterable<StreamEvent>,
-  ): Promise<Attempt> {
-    const thread = this.#thread;
-    const attempt: Attempt = {};
-    const controller = childController(this.#signal);
-    const { signal } = controller;
-    const onOpen = (runId?: string): void => {
-      if (signal.aborted) return;
-      attempt.openedAt = Date.now();
-      this.#submission.runId ??= runId;
-      this.#set('open');
-    };
-    let isQuiet = false;
-    const read = async (): Promise<void> => {
-      for await (const event of open({ threadId: thread.id!, signal, onOpen })) {
-        if (signal.aborted) return;
-        if (attempt.openedAt === undefined) onOpen();
-        isQuiet = false;
-        if (!this.#take(event, attempt)) return;
-      }
-    };
-    // After a crash a server may send heartbeats for a run that is over, and then no transport notices silence.
-    const watchdog = setInterval(
-      async () => {
-        const wasQuiet = isQuiet;
-        isQuiet = true;
-        const end = wasQuiet && this.#submission.runId && (await this.#askForEnd(signal).catch(() => undefined));
-        if (!end || !isQuiet || signal.aborted) return;
-        this.hasGap = true;
-        attempt.end = end;
-        controller.abort();
+  async #connect(open: Connection['open'], isRejoin = false): Promise<Attempt> {
+    const submission = this.#submission;
+    const attempt = await connect(this.#thread, this.#signal, {
+      isRejoin,
+      open,
+      onOpen: (runId) => {
+        submission.runId ??= runId;
+        this.#set('open');
       },
-      Math.min(thread.latest.reconnect.idleMs, 2 ** 30),
-    );
-    // A request that went out while the network was down may hang, though the network is back.
-    const unsubscribe = thread.onWake(() => this.connection === 'reconnecting' && controller.abort());
-    try {
-      await abortable(signal, read());
-    } catch (error) {
-      attempt.failure = toStreamError(error);
-    } finally {
-      clearInterval(watchdog);
-      unsubscribe();
-      controller.abort();
-    }
-    this.#signal.throwIfAborted();
+      onLate: () => this.#set('reconnecting'),
+      take: (event, current) => this.#take(event, current),
+      askForEnd: (signal) => (submission.runId ? this.#askForEnd(signal) : Promise.reject()),
+      canRejoin: () => !!submission.runId && this.#thread.can('joinStream'),
+    });
+    if (attempt.isAsked) this.hasGap = true;
     return attempt;
   }
 

@@ -24,12 +24,11 @@ export function unlessMissing(problem: unknown): undefined {
 /** The thread's running and pending runs, in the order in which they run. */
 export async function activeRuns(thread: Thread, signal: AbortSignal): Promise<RunInfo[]> {
   if (!thread.can('listRuns')) return [];
-  // Pending is asked for first, so that a run that starts between the two requests is in one of them.
-  const [pending = [], running = []] = await Promise.all(
-    (['pending', 'running'] as const).map((status) =>
-      thread.call('listRuns', { status, limit: 100 }, signal).catch(unlessMissing),
-    ),
-  );
+  const list = async (status: 'pending' | 'running'): Promise<RunInfo[]> =>
+    (await thread.call('listRuns', { status, limit: 100 }, signal).catch(unlessMissing)) ?? [];
+  // One after the other, so that a run that starts between the two requests is in one of them.
+  const pending = await list('pending');
+  const running = await list('running');
   pending.sort((a, b) => String(a.created_at).localeCompare(String(b.created_at)));
   const runs = [...running, ...pending].filter(({ status }) => isActive(status));
   return [...new Map(runs.map((run) => [run.run_id, run])).values()];
