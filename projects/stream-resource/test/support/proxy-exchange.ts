@@ -69,7 +69,7 @@ export class Exchange {
   }
 
   private async relay(incoming: IncomingMessage): Promise<void> {
-    const { rewriteJson, hideHeaders = [], afterEvents, fault = 'cut' } = this.rule;
+    const { rewriteJson, hideHeaders = [], afterEvents, fault = 'cut', heartbeatMs } = this.rule;
     if (this.over) return void incoming.destroy();
     const type = incoming.headers['content-type'] ?? '';
     this.writeHead(incoming.statusCode ?? 502, without(incoming.headers, [...HOP_HEADERS, ...hideHeaders]));
@@ -80,12 +80,18 @@ export class Exchange {
         onEvent: ({ event = 'message', data, id }) => this.relayEvent({ event, data: parseJson(data), id }),
         onComment: (comment) => this.write(`: ${comment}\n\n`),
       });
+      const heartbeats = heartbeatMs && this.beat(heartbeatMs);
       for await (const text of incoming.setEncoding('utf8')) parser.feed(text);
+      await heartbeats;
     } else {
       const body = await buffer(incoming);
       this.write(rewriteJson && type.includes('json') ? JSON.stringify(rewriteJson(JSON.parse(`${body}`))) : body);
     }
     if (!this.over) this.response.end();
+  }
+
+  private async beat(everyMs: number): Promise<void> {
+    while (this.write(': heartbeat\n\n')) await sleep(everyMs);
   }
 
   private relayEvent(original: ProxyEvent): void {
@@ -99,7 +105,8 @@ export class Exchange {
 
   private writeHead(status: number, headers: IncomingMessage['headers']): void {
     this.log.status = status;
-    this.response.writeHead(status, headers).flushHeaders();
+    this.response.writeHead(status, headers);
+    if (!this.rule.lateHeaders) this.response.flushHeaders();
   }
 
   /** Says whether all of it was sent. */

@@ -48,6 +48,10 @@ export interface Rule {
   rewriteJson?: (body: unknown) => unknown;
   /** Response headers to leave out, in lower case. */
   hideHeaders?: string[];
+  /** Sends the headers only with the first byte of the body, as many reverse proxies do. */
+  lateHeaders?: boolean;
+  /** Sends a comment this often, and never ends the stream. */
+  heartbeatMs?: number;
 }
 
 /** A pattern is tested against `METHOD path`. */
