@@ -17,6 +17,7 @@ export function checkExamples(pages) {
       .map((example, at) => [join(ROOT, `example-${at}.ts`).replaceAll('\\', '/'), example]),
   );
   if (!examples.size) return [];
+  /** @type {import('@angular/compiler-cli').CompilerOptions} */
   const options = {
     ...readConfiguration(join(ROOT, 'tsconfig.json')).options,
     moduleDetection: ts.ModuleDetectionKind.Force,

@@ -261,7 +261,7 @@ describe('a transport with only stream()', () => {
   ])('fails %s with an error that names %s', async (_, member, use) => {
     const { agent } = await afterOneTurn();
     await use(agent);
-    await eventually(() => !!agent.error(), 2000);
+    await eventually(() => !!agent.error());
     expect(agent.error()).toMatchObject({ code: 'usage', message: expect.stringContaining(`${member}()`) });
     expect([agent.isLoading(), texts(agent).slice(0, 2)]).toEqual([false, ['Hi', 'A']]);
   });

@@ -11,14 +11,30 @@ import { Chat, FromInputs, initialProject, Project } from './patterns';
 
 const rows = (element) => [...element.querySelectorAll('p')].map((row) => row.textContent);
 
-function configure(apiUrl, ...providers) {
+/** A `fetch` that holds each stream after its first token, until `isOpen()`. */
+const holdingUntil = (isOpen) => async (url, init) => {
+  const response = await fetch(url, init);
+  if (!url.endsWith('/stream')) return response;
+  let tokens = 0;
+  const gate = new TransformStream({
+    async transform(text, stream) {
+      for (const line of text.split(/^/m)) {
+        if (line.startsWith('event: messages') && ++tokens === 2) await eventually(isOpen);
+        stream.enqueue(new TextEncoder().encode(line));
+      }
+    },
+  });
+  return new Response(response.body.pipeThrough(new TextDecoderStream()).pipeThrough(gate), response);
+};
+
+function configure(connection, ...providers) {
   const assistants = { project_agent: { initialValues: initialProject } };
-  TestBed.configureTestingModule({ providers: [provideStreamResource({ apiUrl, assistants }), providers] });
+  TestBed.configureTestingModule({ providers: [provideStreamResource({ ...connection, assistants }), providers] });
 }
 
 describe('the patterns, in zoneless OnPush components', () => {
   it('reads a field before any state, asks for approval and resumes', async () => {
-    configure(agentUrl());
+    configure({ apiUrl: agentUrl() });
     const fixture = TestBed.createComponent(Project);
     const { nativeElement: element, componentInstance: project } = fixture;
     expect(project.fileCount()).toBe(0);
@@ -49,7 +65,8 @@ describe('the patterns, in zoneless OnPush components', () => {
         { path: 'chat', component: Chat },
         { path: 'chat/:threadId', component: Chat, canActivate: [isDue] },
       ];
-      configure(proxy.url, provideRouter(routes));
+      const isReplaced = () => frames.some((frame) => frame.chat !== first);
+      configure({ apiUrl: proxy.url, fetch: holdingUntil(isReplaced) }, provideRouter(routes));
       const router = TestBed.inject(Router);
       const fixture = TestBed.createComponent(Shell);
       const chat = () => fixture.debugElement.query(By.directive(Chat)).componentInstance;
@@ -61,9 +78,9 @@ describe('the patterns, in zoneless OnPush components', () => {
       afterEveryRender(() => frames.push({ chat: chat(), rows: rows(fixture.nativeElement) }), {
         injector: TestBed.inject(Injector),
       });
-      const prompt = 'word '.repeat(40).trim();
+      const prompt = 'one two three four';
       const answer = `You said: ${prompt}`;
-      const outcome = first.agent.submit(say(prompt), { config: { configurable: { delayMs: 25 } } });
+      const outcome = first.agent.submit(say(prompt));
       expect((await outcome).status).toBe('success');
       await TestBed.inject(ApplicationRef).whenStable();
 
@@ -79,7 +96,7 @@ describe('the patterns, in zoneless OnPush components', () => {
   );
 
   it('takes required inputs as options, and follows them', async () => {
-    configure(agentUrl());
+    configure({ apiUrl: agentUrl() });
     const fixture = TestBed.createComponent(FromInputs);
     const { componentRef, nativeElement: element } = fixture;
     componentRef.setInput('assistantId', 'project_agent');

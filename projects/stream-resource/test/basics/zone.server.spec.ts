@@ -8,6 +8,7 @@ import { initialProject, Project } from './patterns';
 
 describe('with zone.js', () => {
   it('renders an OnPush component, stays stable during a run, and calls back inside the zone', async () => {
+    jest.spyOn(console, 'log').mockImplementation(); // Angular announces its development mode.
     const proxy = await startProxy();
     const inZone = [];
     const record = () => inZone.push(NgZone.isInAngularZone());

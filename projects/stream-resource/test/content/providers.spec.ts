@@ -54,8 +54,10 @@ describe.each(Object.entries(MODELS))('the LangChain package for %s', (_, create
 
   it("is read the same as LangChain's standard blocks", async () => {
     const { agent, transport } = start();
-    const { contentBlocks, additional_kwargs } = whole;
-    await transport.send(snapshot({ messages: [onWire(new AIMessage({ contentBlocks, additional_kwargs }))] }));
+    // LangChain makes no block of `reasoning_content`.
+    const { reasoning_content } = whole.additional_kwargs;
+    const message = new AIMessage({ contentBlocks: whole.contentBlocks, additional_kwargs: { reasoning_content } });
+    await transport.send(snapshot({ messages: [onWire(message)] }));
     expect(agent.messages()[0].text).toBe(text);
     expect(agent.messages()[0].reasoning).toMatch(/^Let me think\.\s*Now I know\.$/);
   });

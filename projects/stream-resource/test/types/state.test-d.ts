@@ -102,6 +102,7 @@ export function isAResource() {
 }
 
 export function fitsAComponentForAnyChat() {
+  accepts<StreamResourceRef>(agent);
   accepts<StreamResourceRef<{ messages: BaseMessage[] }>>(agent);
   accepts<StreamResourceRef<{ messages: BaseMessage[] }>>(streamResource<WriterState, { resume: 1 }>({ assistantId }));
 }
