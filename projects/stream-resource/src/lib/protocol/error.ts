@@ -57,6 +57,11 @@ export function describe(problem: unknown, depth = 0): string {
   if (depth > MAX_DEPTH) problem = undefined;
   if (Array.isArray(problem)) return problem.map((part) => describe(part, depth + 1)).join('; ');
   if (typeof problem !== 'object' || problem === null) return String(problem ?? 'no reason given');
-  const { message, msg, detail, error, issues } = problem as Record<string, unknown>;
-  return describe(issues || message || msg || detail || error || undefined, depth + 1);
+  const { message, msg, detail, error, issues, path, loc } = problem as Record<string, unknown>;
+  // A validation error says which field it means.
+  const field = [path ?? loc]
+    .flat()
+    .filter((step) => /string|number/.test(typeof step))
+    .join('.');
+  return (field && `${field}: `) + describe(issues || message || msg || detail || error || undefined, depth + 1);
 }
