@@ -15,6 +15,7 @@ import {
   checkpointIdIn,
   createSubmission,
   readInput,
+  strategyOf,
   type RunOptions,
   type Submission,
 } from './submission';
@@ -159,7 +160,11 @@ export class LiveThread {
     thread.failure = undefined;
     try {
       if (!thread.platform.canStream) throw usageError('A server render starts no run. Submit from the browser.');
-      return this.queue.add(create());
+      const submission = create();
+      // Not every server queues, so a run that we have stopped following is picked up again and waited for.
+      const mustLook = thread.hasUnheardRun && thread.exists && thread.can('listRuns') && !this.queue.active;
+      if (mustLook && strategyOf(submission) === 'enqueue' && !this.#restore.phase) void this.#restore.start('quiet');
+      return this.queue.add(submission);
     } catch (problem) {
       const error = thread.fail(problem);
       thread.publisher.now();

@@ -9,7 +9,7 @@ import { Retries } from './retries';
 import { Run } from './run';
 import { cancelSubmission } from './run-closing';
 import { busyError, RunRequests } from './run-request';
-import { bindAnswers, type Submission } from './submission';
+import { bindAnswers, strategyOf, type Submission } from './submission';
 import type { Thread } from './thread';
 import { Write } from './write';
 
@@ -57,9 +57,7 @@ export class Queue {
     const twin = runId && [this.active?.submission, ...this.waiting].find((other) => other?.runId === runId);
     if (twin) return alsoAwait(twin);
     const outcome = new Promise<RunOutcome>((resolve) => (submission.resolve = resolve));
-    const { kind, options, sender, isRetry } = submission;
-    const competes = this.active && !isRetry && (kind === 'send' || kind === 'fork');
-    const strategy = competes ? (options.multitaskStrategy ?? sender.multitaskStrategy) : 'enqueue';
+    const strategy = this.active ? strategyOf(submission) : 'enqueue';
     submission.passesPause = !this.active && !this.waiting.length && this.#thread.model.isPaused;
     if (strategy === 'reject') this.#shelve(submission, this.#thread.fail(busyError()));
     else if (strategy === 'enqueue') this.waiting = [...this.waiting, submission];

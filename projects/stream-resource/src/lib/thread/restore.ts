@@ -9,6 +9,7 @@ import { completeState } from './paused-state';
 import type { Queue } from './queue';
 import { cancelSubmission } from './run-closing';
 import { activeRuns, unlessMissing } from './run-lookup';
+import { strategyOf } from './submission';
 import { missingMember, type Thread } from './thread';
 
 /** `quiet`: the view is already filled, and is only checked. */
@@ -112,6 +113,7 @@ export class Restore {
     model.adopt(state, run ? 'running' : 'idle');
     history.reset();
     void history.afterRun(1);
+    thread.hasUnheardRun = !!run && this.onFound === 'leave';
     if (!platform.canStream) return;
     if (!run) {
       if (this.onFound === 'join') this.#queue.runTools();
@@ -120,7 +122,9 @@ export class Restore {
     const join = joinOfFound(thread, run, state);
     this.#queue.retries.supersede();
     if (this.onFound === 'cancel') void this.#queue.block(() => cancelSubmission(thread, join, 'interrupt'));
-    if (this.onFound !== 'join') return;
+    // A send that replaces runs cancels this one at its turn.
+    const isReplaced = this.#queue.waiting.some((waiting) => /interrupt|rollback/.test(strategyOf(waiting)));
+    if (this.onFound !== 'join' || isReplaced) return;
     for (const { run_id } of later.reverse()) this.#queue.addFirst(joinOf(thread, thread.latest, run_id));
     this.#queue.addFirst(join);
   }

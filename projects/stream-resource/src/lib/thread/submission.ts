@@ -106,6 +106,12 @@ export function readInput(
   return { input: { ...given, [messagesKey]: wire }, messages };
 }
 
+/** Only input competes for the thread: an answer or a write waits its turn. */
+export function strategyOf({ kind, options, sender, isRetry }: Submission): MultitaskStrategy {
+  const competes = !isRetry && (kind === 'send' || kind === 'fork');
+  return competes ? (options.multitaskStrategy ?? sender.multitaskStrategy) : 'enqueue';
+}
+
 export function checkpointIdIn({ checkpoint }: RunOptions): string | undefined {
   return asString(typeof checkpoint === 'string' ? checkpoint : checkpoint?.checkpoint_id);
 }
