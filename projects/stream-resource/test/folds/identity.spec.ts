@@ -105,3 +105,17 @@ it('does not show a stored question as failed when its retry never gets a turn',
   await Promise.all([agent.submit({ messages: [{ role: 'user', content: 'next' }] }), agent.retry()]);
   expect(script.rows).toEqual(['hi:done', 'next:failed']);
 });
+
+it('keeps a refused message when the turn before it is rolled back', async () => {
+  const { script, agent } = await started();
+  void agent.submit({ messages: [{ role: 'user', content: 'refused' }] }, { multitaskStrategy: 'reject' });
+  void agent.submit({ messages: [{ role: 'user', content: 'instead' }] }, { multitaskStrategy: 'rollback' });
+  expect(script.rows).toEqual(['refused:failed', 'instead:sending']);
+});
+
+it('drops at a pause what is left of a step whose end was missed', async () => {
+  const { script, hi } = await started();
+  await script.emit(token('x', 'stale', 'earlier'), token('a', 'asking', 'a'), event('values', ask('ok')));
+  await script.end({ values: { messages: [hi] }, next: ['a'], tasks: [asking('a')] });
+  expect(script.rows).toEqual(['hi:done', 'asking:done']);
+});

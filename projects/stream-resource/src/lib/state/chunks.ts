@@ -31,7 +31,7 @@ export class Chunks {
   add(chunk: Values): void {
     for (const name in chunk) {
       const value = chunk[name];
-      if (name === 'content') this.#content = mergeContent(this.#content, value);
+      if (name === 'content' || name === 'content_blocks') this.#content = mergeContent(this.#content, value);
       else if (isEmpty(value)) continue;
       else if (name === 'tool_call_chunks' && Array.isArray(value)) this.#addCalls(value);
       // Beside `tool_call_chunks`, these are the server's failed attempt to parse a fragment.

@@ -7,7 +7,7 @@ import { Keys } from './keys';
 import { idOf } from './message';
 import { Overlay } from './overlay';
 import { share } from './share';
-import { tasksOf } from './tasks';
+import { tasksOf, waitingTasksOf } from './tasks';
 import { Transcript } from './transcript';
 
 /** The root graph's committed state, and what lies over it until the server commits again. */
@@ -57,14 +57,10 @@ export class Conversation {
   }
 
   /** Takes a later state of the same branch. Drafts that it holds hand over their keys; the others stay. */
-  commit(snapshot: Values, mayBeIn: boolean | ((draft: Draft) => boolean) = true): void {
+  commit(snapshot: Values, mayBeIn = (_: Draft): boolean => true): void {
     // What was guessed right keeps its identity too.
     this.values = share(this.values, share(this.#optimistic?.values, snapshot));
-    this.transcript = this.overlay.handOver(
-      this.transcript,
-      this.#rawIn(this.values),
-      typeof mayBeIn === 'boolean' ? () => mayBeIn : mayBeIn,
-    );
+    this.transcript = this.overlay.handOver(this.transcript, this.#rawIn(this.values), mayBeIn);
   }
 
   /** Takes the values of a fetched state, which hold nothing from the tasks that it lists as unfinished. */
@@ -72,6 +68,11 @@ export class Conversation {
     const tasks = tasksOf(state);
     const unfinished = tasks.filter((task) => !hasWritten(task));
     this.commit(values, ({ source }) => !unfinished.some((task) => isWithin(source?.task, task)));
+    // Where events were missed, a draft can be left from a step or an attempt before the one that has paused.
+    for (const draft of waitingTasksOf(state).length ? this.overlay.live : []) {
+      const namespace = draft.source?.task;
+      draft.isInternal ||= !!namespace?.includes(':') && !tasks.some((task) => isWithin(namespace, task));
+    }
     this.#writers = tasks.flatMap(({ name, result }) =>
       toList(isRecord(result) ? result[this.messagesKey] : []).map(() => name),
     );
@@ -91,14 +92,14 @@ export class Conversation {
     const raw = this.transcript.raw.filter((_, at) => !dropped.has(this.transcript.messages[at]!.key));
     this.overlay.remove((draft) => draft.isPaused);
     this.overlay.kept.remove(({ key, source }) => !!source && dropped.has(key));
-    this.commit({ ...this.values, [this.messagesKey]: raw }, false);
+    this.commit({ ...this.values, [this.messagesKey]: raw }, () => false);
   }
 
   /** Returns a function that brings the committed state, and what was left behind in it, back to this moment. */
   save(): () => void {
     const { values, transcript, overlay } = this;
     const paused = overlay.live.filter((draft) => draft.isPaused);
-    const restoreKept = overlay.kept.save();
+    const restoreKept = overlay.kept.save(transcript.messages);
     return () => {
       this.values = values;
       this.transcript = transcript;

@@ -30,7 +30,7 @@ export class Draft {
   isClosed = false;
   /** It belongs to a pause: its task starts over when the run resumes. */
   isPaused = false;
-  /** Its subgraph has finished a step without storing it, so it was an internal model call. */
+  /** Its step has ended without storing it, as with a subgraph's internal model call. */
   isInternal = false;
   /** Its task has gone on to another message of its type, so it may have been an internal model call. */
   isFollowed = false;

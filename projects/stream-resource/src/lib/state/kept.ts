@@ -28,13 +28,18 @@ export class Kept {
     if (entries.length < this.#entries.length) this.#entries = entries;
   }
 
-  /** Returns a function that undoes what has been moved or removed since, but for input that has been sent again. */
-  save(): () => void {
+  /**
+   * Returns a function that undoes what has been moved or removed since, but for input that has been sent again.
+   * What has been added since goes to the end of `committed`, as its neighbours may be gone.
+   */
+  save(committed: readonly BaseMessage[]): () => void {
     const saved = this.#entries;
     return () => {
       const present = new Set(this.drafts);
       const restored = saved.filter(({ draft }) => draft.source || present.has(draft));
-      this.#entries = [...restored, ...this.#entries.filter(({ draft }) => !saved.some((old) => old.draft === draft))];
+      const added = this.drafts.filter((draft) => !saved.some((old) => old.draft === draft));
+      this.#entries = restored;
+      this.add(added, committed);
     };
   }
 
