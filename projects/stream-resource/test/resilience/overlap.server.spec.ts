@@ -64,6 +64,17 @@ describe('the queue', () => {
     expect(texts(ref)).toEqual(turns('a', 'b'));
   });
 
+  it("leaves it to the server to queue behind another tab's run that this one has not seen", async () => {
+    const threadId = await server.createThread();
+    const { proxy, ref } = await setUp({ threadId, words: 1 });
+    await idle(ref);
+    await server.startRun(threadId, 'long', { input: say('a'), ...sized(60) });
+    const before = proxy.requests().length;
+    await ref.submit(say('b'));
+    expect(proxy.requests()[before].body).toMatchObject({ multitask_strategy: 'enqueue' });
+    expect(texts(ref)).toEqual(['a', answerOf(60), 'b', 'w0']);
+  });
+
   it('skips no approval', async () => {
     const { proxy, ref } = await setUp({ assistantId: 'interrupt' });
     const [first, second] = ['a', 'b'].map((prompt) => ref.submit(say(prompt)));
@@ -123,7 +134,6 @@ describe.each(['honours', 'ignores'])('on a server that %s the strategy', (kind)
 
 describe("on a server that ignores the strategy, another tab's run that this one has not seen", () => {
   it.each([
-    ['enqueue', 100, ['success', 'success'], ['a', answerOf(100), 'b', 'w0']],
     ['interrupt', 3000, ['interrupted', 'success'], ['a', 'b', 'w0']],
     ['rollback', 3000, ['success'], ['b', 'w0']],
     ['reject', 100, ['success'], ['b']],

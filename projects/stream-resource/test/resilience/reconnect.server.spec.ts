@@ -65,6 +65,28 @@ describe('a broken stream', () => {
     await expectInStep(ref);
   });
 
+  it("does not take a gateway's 404 for a rollback, and retry() picks the run up", async () => {
+    const { proxy, ref } = await setUp();
+    proxy.on(ROUTES.startRun, { fault: 'reset', afterEvents: token('w5') });
+    const mend = proxy.on(/^GET/, { times: Infinity, answer: { status: 404, body: '404 page not found' } });
+    expect(await ref.submit(say('go'))).toMatchObject({ status: 'error', error: { code: 'not-found' } });
+    expect([answer(ref).trim(), deliveries(ref)]).toEqual([answerOf(6), ['done', 'failed']]);
+    mend();
+    await ref.retry();
+    await expectInStep(ref);
+    expect([answer(ref), posts(proxy).length]).toEqual([answerOf(20), 1]);
+  });
+
+  it('is replaced when the tab becomes visible, where it has died without a sign', async () => {
+    const { proxy, ref } = await setUp({ reconnect: { idleMs: 600_000 } });
+    proxy.on(ROUTES.startRun, { fault: 'stall', afterEvents: token('w5') });
+    void ref.submit(say('go'));
+    await eventually(() => answer(ref).includes('w5'));
+    await sleep(1100);
+    visible();
+    await expectInStep(ref);
+  });
+
   it('gives up after giveUpMs, keeps the part, and retry() picks the run up', async () => {
     const { proxy, ref } = await setUp({ reconnect: { giveUpMs: 400 } });
     proxy.on(ROUTES.startRun, { fault: 'stall', afterEvents: token('w5') });
@@ -74,9 +96,18 @@ describe('a broken stream', () => {
     expect(await outcome).toMatchObject({ status: 'error', error: { code: 'network', retryable: true } });
     expect([answer(ref).trim(), deliveries(ref), ref.isLoading()]).toEqual([answerOf(6), ['done', 'failed'], false]);
     await proxy.up();
+    const shown = record(() => texts(ref).join('|'));
     expect(await ref.retry()).toMatchObject({ status: 'success' });
     await expectInStep(ref);
     expect(posts(proxy)).toHaveLength(1);
+    expect(shown.filter((text, at) => at > 0 && !text.startsWith(shown[at - 1]))).toEqual([]);
+  });
+
+  it('gives up at once when Retry-After is past giveUpMs', async () => {
+    const { proxy, ref } = await setUp();
+    proxy.on(ROUTES.startRun, { fault: 'reset', afterEvents: token('w5') });
+    proxy.on(ROUTES.joinRun, { answer: { status: 503, headers: { 'retry-after': '3600' } } });
+    expect(await ref.submit(say('go'))).toMatchObject({ error: { retryable: true, retryAfterMs: 3_600_000 } });
   });
 });
 

@@ -2,7 +2,7 @@ import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
 import { answer, answerOf, deliveries, expectInStep, gate, idle, posts, say, setUp, statuses } from './harness';
-import { streaming, tab, texts, token } from './harness';
+import { record, streaming, tab, texts, token } from './harness';
 
 describe('one send is one run', () => {
   it.each([
@@ -164,8 +164,10 @@ it('disconnect() only stops listening, and reload() catches up', async () => {
   ref.disconnect();
   expect([ref.isLoading(), (await outcome).status]).toEqual([false, 'stopped']);
   await eventually(() => !posts(proxy)[0].open);
+  const shown = record(() => texts(ref).join('|'));
   await ref.reload();
   await expectInStep(ref);
+  expect(shown.filter((text, at) => at > 0 && !text.startsWith(shown[at - 1]))).toEqual([]);
   expect([answer(ref), await statuses(ref.threadId())]).toEqual([answerOf(100), ['success']]);
 });
 

@@ -133,7 +133,10 @@ export class RunEvents {
 
   /** `undefined` while the run goes on. */
   async #askForEnd(signal = this.#signal): Promise<RunEnd | undefined> {
-    const run = await this.#thread.call('getRun', { runId: this.#submission.runId! }, signal).catch(unlessMissing);
+    const thread = this.#thread;
+    const run = await thread.call('getRun', { runId: this.#submission.runId! }, signal).catch(unlessMissing);
+    // A gateway without its server answers 404 to everything, and that is no rollback.
+    if (!run && thread.can('getState')) await thread.call('getState', {}, signal);
     this.#backoff.reached();
     return isActive(run?.status) ? undefined : { status: run ? run.status : 'gone' };
   }
