@@ -62,8 +62,9 @@ export interface RunInfo {
   status: string;
   created_at?: string;
   metadata?: Record<string, unknown> | null;
-  kwargs?: Pick<RunInfo, 'input' | 'config' | 'context'> | null;
+  kwargs?: Pick<RunInfo, 'input' | 'config' | 'context' | 'command'> | null;
   input?: unknown;
+  command?: { resume?: unknown } | null;
   config?: RunConfig | null;
   context?: Record<string, unknown> | null;
   error_message?: string | null;
