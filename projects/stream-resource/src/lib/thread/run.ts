@@ -2,7 +2,7 @@ import type { Fold } from '../protocol/channels';
 import { toStreamError } from '../protocol/error';
 import type { ConnectionState, RunOutcome } from '../protocol/progress';
 import type { RunBody, StreamEvent } from '../protocol/wire';
-import { valuesOf } from '../state/tasks';
+import { runIdOf, valuesOf } from '../state/tasks';
 import type { RunFacts } from '../state/thread-model';
 import { childController, sleep } from './abort';
 import { Backoff } from './backoff';
@@ -123,8 +123,9 @@ export class Run implements Job {
   #beginJoin(): void {
     const { model } = this.#context.thread;
     const state = this.submission.joined?.state;
-    // A run that finds the thread paused is most likely its resume.
-    this.#facts.continues = !!state?.tasks?.length && state.metadata?.['run_id'] !== this.submission.runId;
+    // A run that finds the thread paused, and brings no message, is most likely its resume.
+    const { messages, runId } = this.submission;
+    this.#facts.continues = !messages.length && !!state?.tasks?.length && runIdOf(state) !== runId;
     model.begin(this.#facts, state);
   }
 
