@@ -59,7 +59,10 @@ export class TestServer implements Required<StreamTransport> {
 
   getState(request: RequestOf<'getState'>): Promise<ThreadState> {
     const empty = { values: {}, next: [], tasks: [], checkpoint: null } as unknown as ThreadState;
-    return this.#answer('getState', () => this.#thread(request).at(request.checkpointId) ?? empty);
+    return this.#answer(
+      'getState',
+      () => (!request.namespace && this.#thread(request).at(request.checkpointId)) || empty,
+    );
   }
 
   getHistory(request: RequestOf<'getHistory'>): Promise<ThreadState[]> {

@@ -26,16 +26,19 @@ export async function scan(
 ): Promise<ThreadSummary[]> {
   let rows: ThreadSummary[] = [];
   for (let offset = 0; ;) {
-    const limit = Math.min(count - offset, LARGEST_REQUEST);
+    const overlap = offset ? 1 : 0;
+    // The last attempt puts up with repeats, so it asks for rows to spare.
+    const limit = attempts > 1 ? Math.min(count - rows.length + overlap, LARGEST_REQUEST) : LARGEST_REQUEST;
     const page = (await search(offset, limit)).map(toSummary);
-    const hasMoved = offset > 0 && !isSame(page[0], rows.at(-1));
+    const hasMoved = overlap && !isSame(page[0], rows.at(-1));
     if (hasMoved && attempts > 1) return scan(search, count, undefined, attempts - 1);
+    const before = rows.length;
     rows = distinct([...rows, ...page]);
-    if (page.length < limit || offset + limit >= count) return rows;
-    const tail = known && !offset ? unchangedTail(rows, known) : [];
+    const tail = known && !overlap && page.length === limit ? unchangedTail(rows, known) : [];
     rows = [...rows, ...tail].slice(0, count);
+    // A server that ignores the offset brings nothing new.
+    if (page.length < limit || rows.length === count || rows.length === before) return rows;
     offset += limit + tail.length - 1;
-    if (rows.length === count) return rows;
   }
 }
 

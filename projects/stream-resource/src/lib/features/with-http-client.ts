@@ -42,7 +42,8 @@ function createWrapper(features: HttpFeature<HttpFeatureKind>[]): FetchWrapper {
       { provide: HttpBackend, useClass: FetchBackend },
       { provide: HttpClient, useFactory: () => parent.get(HttpClient, null) ?? new HttpClient(inject(HttpBackend)) },
     ],
-    parent,
+    // Angular would otherwise build the app's handler too, and on a server warn that it does not use fetch.
+    createEnvironmentInjector([{ provide: HttpHandler, useValue: null }], parent),
   );
   inject(DestroyRef).onDestroy(() => injector.destroy());
   const handler = injector.get(HttpHandler);
