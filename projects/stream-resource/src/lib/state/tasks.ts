@@ -11,7 +11,7 @@ export interface Task {
   result?: unknown;
   /** The state of its subgraph. */
   state?: unknown;
-  /** Ours: the answers that it was given and that the server lost, by interrupt id. */
+  /** Ours, on a task that was answered and cut short: the answers that the server lost, by interrupt id. */
   answers?: Values;
 }
 

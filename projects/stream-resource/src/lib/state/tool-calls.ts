@@ -1,6 +1,6 @@
 import type { BaseMessage, MessageToolCall } from '../protocol/messages';
 import type { ToolCall } from '../protocol/progress';
-import { shareFields, shareItems } from './share';
+import { isEqual, shareFields, shareItems } from './share';
 
 /** The status of the latest calls while they have no result. */
 export type OpenCallStatus = 'pending' | 'interrupted' | 'cancelled';
@@ -54,7 +54,10 @@ export class ToolCalls {
         const result = results.get(id);
         results.delete(id);
         const status = statusOf(message, result, open);
-        const call = shareFields(known.get(key), { id: id ?? key, name, args, status, result });
+        const old = known.get(key);
+        const fresh = shareFields(old, { id: id ?? key, name, args, status, result });
+        // A committed message repeats what has streamed. Growing arguments are not compared, as that costs for each token.
+        const call = status !== 'streaming' && isEqual(old, fresh) ? old! : fresh;
         this.#byKey.set(key, call);
         calls.push(call);
       }

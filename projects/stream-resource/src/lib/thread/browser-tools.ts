@@ -48,9 +48,7 @@ export class BrowserTools {
     });
     submission.prepare = async (signal): Promise<void> => {
       const results = await abortable(signal, Promise.all(requests.map((request) => this.#run(request, signal))));
-      requests.forEach(({ interruptId, callId }, at) => {
-        submission.answers![interruptId] = callId ? { [callId]: results[at] } : results[at];
-      });
+      requests.forEach(({ interruptId }, at) => (submission.answers![interruptId] = results[at]));
     };
     for (const { key } of requests) this.#answering.set(key, submission);
     return submission;
@@ -61,7 +59,8 @@ export class BrowserTools {
     if (this.#results.has(key)) return this.#results.get(key);
     let result: unknown;
     try {
-      result = (await run(args, { signal })) ?? null;
+      // A result that is not JSON fails here, as the tool's error, and not in every resume.
+      result = JSON.parse(JSON.stringify(await run(args, { signal })) ?? 'null');
     } catch (error) {
       if (signal.aborted) return null;
       result = { error: describe(error) };

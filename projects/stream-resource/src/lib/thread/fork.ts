@@ -34,29 +34,14 @@ export function editOf(
       conversation.cut(at);
     },
     async prepare() {
-      const { node, at } = await located;
-      const { tree } = history.branches;
-      const parent = tree.get(node.parentId);
-      if (!parent) throw usageError('This message has no checkpoint before it to fork from. Start a new thread.');
-      // The checkpoint before an input records that input, with the keys that came along with the message.
-      const recorded = tasksOf(parent.state).find(({ name }) => name === '__start__')?.result;
-      const input: Values = isRecord(recorded) ? recorded : {};
-      const raw = toList(node.values[messagesKey]);
-      const sent = toList(input[messagesKey]);
-      const id = idOf(raw[at]);
-      const isRecorded = !!id && sent.some((other) => idOf(other) === id);
-      const messages = isRecorded
-        ? sent.map((other) => (idOf(other) === id ? edited : other))
-        : tree.addedBy(node).map((index) => (index === at ? edited : raw[index]));
-      this.input = { ...input, [messagesKey]: messages };
-      this.checkpointId = history.forkedAt = parent.id;
+      Object.assign(this, forkBefore(thread, history, await located, edited));
     },
   });
 }
 
 /** Runs without input from the checkpoint that stored the user's message of that turn. */
 export function regenerationOf(thread: Thread, history: History, sender: Member, message?: BaseMessage): Submission {
-  const { conversation } = thread.model;
+  const { conversation, messagesKey } = thread.model;
   let located: Promise<Entry>;
   return createSubmission('fork', sender, {
     given: null,
@@ -71,9 +56,40 @@ export function regenerationOf(thread: Thread, history: History, sender: Member,
       conversation.cut(at + 1);
     },
     async prepare() {
-      this.checkpointId = history.forkedAt = (await located).node.id;
+      const entry = await located;
+      const { node, at } = entry;
+      if (tasksOf(node.state).length || at === node.messages.length - 1) this.checkpointId = history.forkedAt = node.id;
+      // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again.
+      else Object.assign(this, forkBefore(thread, history, entry, toList(node.values[messagesKey])[at]));
     },
   });
+}
+
+/** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */
+function forkBefore(
+  { model: { messagesKey } }: Thread,
+  history: History,
+  { node, at }: Entry,
+  replacement: unknown,
+): Pick<Submission, 'input' | 'checkpointId'> {
+  const { tree } = history.branches;
+  const parent = tree.get(node.parentId);
+  if (!parent) throw usageError('This message has no checkpoint before it to fork from. Start a new thread.');
+  // The checkpoint before an input records that input, with the keys that came along with the message.
+  const recorded = tasksOf(parent.state).find(({ name }) => name === '__start__')?.result;
+  const input: Values = isRecord(recorded) ? recorded : {};
+  const raw = toList(node.values[messagesKey]);
+  const sent = toList(input[messagesKey]);
+  const id = idOf(raw[at]);
+  const added = tree.addedBy(node);
+  // Where input replaces the list, all of it was sent. Without a record, what follows the message may be its answer.
+  const wasSent = (index: number): boolean =>
+    sent.length === raw.length || (added.includes(index) && (!!recorded || index <= at));
+  const messages =
+    id && sent.some((other) => idOf(other) === id)
+      ? sent.map((other) => (idOf(other) === id ? replacement : other))
+      : raw.map((other, index) => (index === at ? replacement : other)).filter((_, index) => wasSent(index));
+  return { input: { ...input, [messagesKey]: messages }, checkpointId: (history.forkedAt = parent.id) };
 }
 
 /** The state at a checkpoint. A server would take an unknown id for an empty conversation, and make that the head. */

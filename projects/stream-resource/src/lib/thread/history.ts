@@ -138,6 +138,7 @@ export class History {
   async afterRun(steps: number): Promise<void> {
     this.#behind += steps;
     this.#hasFailed = false;
+    if (steps && this.forkedAt) this.#forks?.push(this.forkedAt);
     if (this.#isStillOlder) this.selected ||= this.#continued;
     this.#isStillOlder = false;
     if (steps) await this.update();

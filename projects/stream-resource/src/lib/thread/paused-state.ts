@@ -33,21 +33,28 @@ export async function completeState(
   const ended = isUnclear && !waiting.every(hasEnded) ? waiting.filter(hasEnded) : [];
   const unfinished = waiting.filter(isCutShort);
 
-  const tasks = await Promise.all(
-    tasksOf(state).map(async (task): Promise<Task> => {
-      // A cancelled task loses its answer, and is then still in `next`.
-      const isLost = unfinished.includes(task) && !task.error && next.includes(task.name);
-      if (isLost) return { ...task, interrupts: [], answers: answersOf(last!, task) };
-      if (unfinished.includes(task) || ended.includes(task)) return { ...task, interrupts: [] };
-      if (pending || task.state || !waiting.includes(task) || !/tool/i.test(task.name)) return task;
-      const namespace = `${task.name}:${task.id}`;
-      const inner = await thread.call('getState', { namespace }, signal).catch(() => undefined);
-      return inner?.created_at && inner.checkpoint?.checkpoint_ns === namespace ? { ...task, state: inner } : task;
-    }),
-  );
+  const tasks = tasksOf(state).map((task): Task => {
+    // A cancelled task loses its answer, and is then still in `next`.
+    const answers = last && !task.error && next.includes(task.name) ? answersOf(last, task) : {};
+    if (unfinished.includes(task)) return { ...task, interrupts: [], answers };
+    return ended.includes(task) ? { ...task, interrupts: [] } : task;
+  });
+  const inTools = tasks.filter((task) => !pending && !task.state && waiting.includes(task) && /tool/i.test(task.name));
+  tasks.push(...(await Promise.all(inTools.map((task) => subAgentsOf(thread, task, signal)))).flat());
   signal.throwIfAborted();
   const missing = unfinished.map(({ name }) => name).filter((name) => !next.includes(name));
   return { ...state, tasks, next: [...next, ...missing] } as ThreadState;
+}
+
+/** Each subgraph that a task has started, as a task of its own. From the second on, a number ends the namespace. */
+async function subAgentsOf(thread: Thread, { id: taskId, name }: Task, signal: AbortSignal): Promise<Task[]> {
+  const found: Task[] = [];
+  for (let id = taskId; ; id = `${taskId}|${found.length}`) {
+    const namespace = `${name}:${id}`;
+    const state = await thread.call('getState', { namespace }, signal).catch(() => undefined);
+    if (!state?.created_at || state.checkpoint?.checkpoint_ns !== namespace) return found;
+    found.push({ id, name, state });
+  }
 }
 
 /** The runs that answered these tasks or continued without input, oldest first. None if they could change nothing. */

@@ -10,6 +10,9 @@ import { readMark, RUN_KEY } from './stored-metadata';
 import type { Submission } from './submission';
 import type { Thread } from './thread';
 
+/** Has the form of an interrupt's id, and is none. */
+const NO_INTERRUPT = '0'.repeat(32);
+
 /** Gets the server ready for a submission, and writes its request from what earlier runs have left. */
 export class RunRequests {
   readonly #thread: Thread;
@@ -79,11 +82,14 @@ export class RunRequests {
     return !!head?.metadata?.['checkpoint_id'];
   }
 
-  /** Without the answer that a cancel made it lose, the server would ask again. */
-  #withLostAnswers({ kind, answers, options }: Submission): Values | undefined {
+  /** A step that was answered and cut short must not ask again. */
+  #withLostAnswers({ kind, answers, options, checkpointId }: Submission): Values | undefined {
     if (kind !== 'continue' || options.command?.goto) return answers;
-    const tasks = tasksOf(this.#thread.model.head ?? {});
-    return tasks.reduce((all, task) => (task.answers ? { ...task.answers, ...all } : all), answers);
+    const lost = tasksOf(this.#thread.model.head ?? {}).flatMap((task) => task.answers ?? []);
+    const all = Object.assign({}, ...lost, answers) as Values;
+    if (Object.keys(all).length) return all;
+    // At a named checkpoint, only a resume keeps the stored answers. Repeating one could answer the next question.
+    return lost.length && checkpointId ? { [NO_INTERRUPT]: null } : undefined;
   }
 
   #withClosedCalls({ kind, sender, input, messages }: Submission): Values | null {
