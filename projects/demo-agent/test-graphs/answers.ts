@@ -49,6 +49,14 @@ export const otherKey = new StateGraph(Annotation.Root({ chat: MessagesAnnotatio
   .addNode('agent', async ({ chat }) => ({ chat: [await echoModel.invoke(chat)] }))
   .addEdge(START, 'agent');
 
+export const wholeList = new StateGraph(
+  Annotation.Root({ messages: Annotation<{ role: string; content: string }[]>() }),
+)
+  .addNode('agent', ({ messages }) => ({
+    messages: [...messages, { role: 'assistant', content: `You said: ${messages.at(-1)?.content}` }],
+  }))
+  .addEdge(START, 'agent');
+
 export const noIds = new StateGraph(Annotation.Root({ messages: appendList<{ role: string; content: string }>() }))
   .addNode('agent', async ({ messages }) => {
     const answer = await echoModel.invoke(messages.at(-1)?.content ?? '');

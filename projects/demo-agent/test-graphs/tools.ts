@@ -43,11 +43,12 @@ export const tools = toolLoop(
 
 export const quietTool = toolLoop([wait], callWait);
 
-export const slowTool = toolLoop([add, wait], (turn) =>
-  turn.prompt === 'hello'
-    ? { text: 'Hello.' }
-    : calling(() => [addCall, { name: 'wait', args: { ms: knob('quietMs', 5000) } }])(turn),
-);
+const callBoth = calling(() => [addCall, { name: 'wait', args: { ms: knob('quietMs', 5000) } }]);
+const greetOrCallBoth = (turn: Turn): Reply => (turn.prompt === 'hello' ? { text: 'Hello.' } : callBoth(turn));
+
+export const slowTool = toolLoop([add, wait], greetOrCallBoth);
+
+export const slowToolAgent = createAgent({ model: model(greetOrCallBoth), tools: [add, wait] });
 
 export const browserTools = createAgent({
   model: model(

@@ -92,6 +92,46 @@ describe('versions', () => {
     expect(counters(chat.agent)).toEqual(['1/1', '1/1', '1/2', '2/2']);
   });
 
+  it('sends the whole list again where input replaces it', async () => {
+    const threadId = await server.createThread();
+    const reply = { role: 'assistant', content: 'You said: one' };
+    for (const input of [user('one'), { messages: [...user('one').messages, reply, ...user('two').messages] }]) {
+      await server.startRun(threadId, 'whole_list', { input, multitask_strategy: 'enqueue' });
+    }
+    await server.settled(threadId);
+    const agent = await tab('whole_list').refresh(threadId);
+    await agent.edit(agent.messages()[2], 'three');
+    expect(texts(agent)).toEqual(['one', 'You said: one', 'three', 'You said: three']);
+    await expectCounters(agent, ['1/1', '1/1', '2/2', '1/1']);
+  });
+
+  it('forks a turn that was stored in one checkpoint', async () => {
+    const forks = [
+      [(agent) => agent.regenerate(), ['two', 'Take 2: two'], ['1/1', '2/2']],
+      [(agent) => agent.edit(agent.messages()[2], 'three'), ['three', 'Take 1: three'], ['2/2', '1/1']],
+    ] as const;
+    const runs = forks.map(async ([fork, said, versions]) => {
+      const chat = tab('takes');
+      for (const text of ['one', 'two']) await chat.agent.submit(user(text), { durability: 'exit' });
+      await fork(chat.agent);
+      expect(texts(chat.agent)).toEqual(['one', 'Take 1: one', ...said]);
+      await expectCounters(await chat.refresh(), ['1/1', '1/1', ...versions]);
+    });
+    await Promise.all(runs);
+  });
+
+  it('counts a fork made with the checkpoint option, on a thread that was known to have none', async () => {
+    const proxy = await startProxy();
+    const { agent } = tab('takes', { apiUrl: proxy.url });
+    await agent.submit(user('one'));
+    counters(agent);
+    await eventually(() => proxy.requests(ROUTES.history).some(({ open }) => !open));
+    const [, { checkpoint }] = await server.history(agent.threadId());
+    await agent.submit(null, { checkpoint });
+    expect(texts(agent)).toEqual(['one', 'Take 2: one']);
+    await expectCounters(agent, ['1/1', '2/2']);
+  });
+
   it('shows an edit at once, and when it fails brings back the old branch and keeps the text', async () => {
     const proxy = await startProxy();
     const chat = tab('echo', { apiUrl: proxy.url });
