@@ -54,10 +54,11 @@ export class Retries {
     }
     if (head && !tasksOf(head).length && !thread.model.nextNodes.length) return undefined;
     // The node runs from its start, and its answer takes the place of the part that it left.
-    conversation.overlay.kept.remove(({ source }) => !!source && source.origin.runId === runId);
+    const onApplied = (): void =>
+      conversation.overlay.kept.remove(({ source }) => !!source && source.origin.runId === runId);
     const { config, context, metadata, interruptBefore, interruptAfter, durability } = options;
     const kept = { config, context, metadata, interruptBefore, interruptAfter, durability };
-    return createSubmission('continue', sender, { defaults, options: kept, resolve, isRetry: true });
+    return createSubmission('continue', sender, { defaults, options: kept, onApplied, resolve, isRetry: true });
   }
 
   #isUnsent({ messages, isApplied }: Submission): boolean {

@@ -146,6 +146,7 @@ export class Run implements Job {
   }
 
   #markApplied(): void {
+    if (!this.submission.isApplied) this.submission.onApplied?.();
     this.submission.isApplied = true;
     this.#context.requests.applied(this.submission, this.#body);
     this.#context.history.follow();

@@ -48,6 +48,8 @@ export interface Submission {
   preview?(): void;
   /** Runs before its request, and may fill in the other fields. */
   prepare?(this: Submission, signal: AbortSignal): Promise<void>;
+  /** Runs when the server has taken it. */
+  onApplied?(): void;
   resolve(outcome: RunOutcome): void;
 
   /** For a join: the state to catch up with, and how the run ended if it has. */
