@@ -3,7 +3,7 @@ export type { Fold as ɵFold, FoldHost as ɵFoldHost } from './lib/protocol/chan
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { toStreamError as ɵtoStreamError } from './lib/protocol/error';
 export { isRecord as ɵisRecord } from './lib/protocol/json';
-export { PAGE as ɵPAGE } from './lib/resource/page';
+export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
 export {
   apiUrlOf as ɵapiUrlOf,
   createTransport as ɵcreateTransport,

@@ -205,7 +205,7 @@ it('converts messages to LangChain instances that can be sent back', async () =>
   expect((await server.texts(copy.threadId())).slice(0, 6)).toEqual(agent.messages().map(({ text }) => text));
 });
 
-it.each(['tools', 'subgraph_interrupt', 'throws'])(
+it.each(['tools', 'subgraph_interrupt', 'interrupt_sibling', 'parallel_interrupts', 'subagents', 'throws'])(
   'replays a recording of %s as the server ran it',
   async (assistantId) => {
     const recordings: Promise<string>[] = [];

@@ -1,13 +1,6 @@
-import {
-  type Interrupt,
-  type RunBody,
-  type RunInfo,
-  type StreamEvent,
-  type ThreadState,
-  ɵisRecord,
-  ɵuuid,
-} from 'stream-resource';
-import { listOf, NODE, overTheWire, type ThreadRecord, type Values } from './stored-thread';
+import { type RunBody, type RunInfo, type StreamEvent, type ThreadState, ɵisRecord, ɵuuid } from 'stream-resource';
+import { OpenStep } from './open-step';
+import { NODE, overTheWire, setTasks, type ThreadRecord, type Values } from './stored-thread';
 
 /** The modes that a server sends only when asked, by the name of their events. */
 const ASKED_FOR_AS: Partial<Values> = { messages: 'messages-tuple', updates: 'updates', custom: 'custom' };
@@ -23,8 +16,8 @@ export class RunRecord {
   readonly #readers = new Set<() => void>();
   readonly #metadata: Values;
   readonly #checkpointsBefore: number;
-  #tip: ThreadState | undefined;
-  #interrupts: Interrupt[] = [];
+  #tip: ThreadState;
+  #step = new OpenStep();
 
   constructor(
     readonly thread: ThreadRecord,
@@ -65,6 +58,7 @@ export class RunRecord {
   /** Ends a step of the graph. */
   step(update: Values, node = NODE): void {
     this.#tip = this.thread.commit(this.#tip, update, this.#metadata);
+    this.#step = new OpenStep();
     this.emit('updates', { [node]: update });
     this.emit('values', this.#tip.values);
   }
@@ -74,17 +68,7 @@ export class RunRecord {
     if (event === 'metadata') return;
     if (event === 'error') return this.end('error', data);
     if (event === 'end') return this.end(String((ɵisRecord(data) && data['status']) || 'success'));
-    if (/^(values|updates)$/.test(event) && ɵisRecord(data)) {
-      const { __interrupt__: asked, ...values } = data;
-      if (event === 'values' && Object.keys(values).length) {
-        this.#tip = this.thread.store(this.#tip, values, this.#metadata);
-      }
-      if (asked) {
-        const all = [...this.#interrupts, ...(listOf(asked) as Interrupt[])];
-        this.#interrupts = [...new Map(all.map((interrupt) => [interrupt.id, interrupt])).values()];
-        this.thread.pause(this.#interrupts, this.#tip);
-      }
-    }
+    if (ɵisRecord(data)) this.#remember(event, data);
     this.emit(event, data);
   }
 
@@ -96,8 +80,8 @@ export class RunRecord {
   }
 
   end(status: string, problem?: unknown): void {
-    const isPaused = this.#interrupts.length > 0;
-    if (status !== 'success' && !isPaused) this.thread.pause([], this.#tip);
+    const { isPaused } = this.#step;
+    if (status !== 'success' || isPaused) setTasks(this.#tip, this.#step.tasks);
     this.thread.touch(status === 'error' ? status : isPaused ? 'interrupted' : 'idle');
     this.status = status;
     if (status === 'error') this.emit('error', problem);
@@ -119,5 +103,15 @@ export class RunRecord {
       this.#readers.delete(wake);
       signal.removeEventListener('abort', wake);
     }
+  }
+
+  #remember(event: string, { __interrupt__: asked, ...data }: Values): void {
+    const [mode, ...namespace] = event.split('|');
+    if (mode !== 'values' && mode !== 'updates') return;
+    if (asked) this.#step.ask(asked);
+    if (mode === 'updates' || !Object.keys(data).length) return;
+    if (namespace.length) return this.#step.enter(namespace, data);
+    this.#tip = this.thread.store(this.#tip, data, this.#metadata);
+    if (!this.#step.isPaused) this.#step = new OpenStep();
   }
 }

@@ -10,6 +10,14 @@ import {
 
 export type Values = Record<string, unknown>;
 
+export interface Task {
+  name: string;
+  id?: string;
+  interrupts?: Interrupt[];
+  result?: Values;
+  state?: { values: Values; tasks: Task[] };
+}
+
 /** A thread that the server holds before the test begins. */
 export interface ThreadSeed {
   /** Default: a new UUID. */
@@ -81,13 +89,15 @@ export class ThreadRecord {
       if (ɵtypeOf(message) === 'human') this.receive(this.head, update);
       else this.commit(this.head, update);
     }
-    if (interrupts.length) this.pause(interrupts.map((value) => ({ id: ɵuuid(), value })));
+    if (!interrupts.length) return;
+    setTasks(this.head!, [{ name: NODE, interrupts: interrupts.map((value) => ({ id: ɵuuid(), value })) }]);
+    this.status = 'interrupted';
   }
 
   /** As on a real server, one checkpoint records a run's input and the next holds it. */
   receive(parent: ThreadState | undefined, input: Values, metadata: Values = {}): ThreadState {
     const recorded = this.commit(parent, {}, { ...metadata, source: 'input' });
-    setTask(recorded, { name: '__start__', result: input });
+    setTasks(recorded, [{ name: '__start__', result: input }]);
     return this.commit(recorded, input, metadata);
   }
 
@@ -113,12 +123,6 @@ export class ThreadRecord {
     this.checkpoints.push(state);
     return state;
   }
-
-  /** Leaves a step unfinished, with or without questions. */
-  pause(interrupts: readonly Interrupt[], state = this.head): void {
-    if (state) setTask(state, { name: NODE, interrupts });
-    if (interrupts.length) this.status = 'interrupted';
-  }
 }
 
 export function idOf(state: ThreadState | undefined): string | undefined {
@@ -134,9 +138,12 @@ export function listOf(value: unknown): unknown[] {
   return value == null ? [] : Array.isArray(value) ? value : [value];
 }
 
-function setTask(state: ThreadState, task: Values & { name: string }): void {
-  state.next = [task.name];
-  state.tasks = [overTheWire({ id: ɵuuid(), interrupts: [], ...task }) as unknown as ThreadState['tasks'][number]];
+/** Sets the step that a checkpoint stands before. */
+export function setTasks(state: ThreadState, tasks: readonly Task[]): void {
+  state.next = tasks.map(({ name }) => name);
+  state.tasks = overTheWire(
+    tasks.map((task) => ({ id: ɵuuid(), interrupts: [], ...task })),
+  ) as unknown as ThreadState['tasks'];
 }
 
 function addMessages(stored: unknown, added: unknown): Values[] {

@@ -4,15 +4,21 @@ import { Subject } from 'rxjs';
 import { Registry } from '../thread/registry';
 import { HANDOVER } from './tokens';
 
-/** What all the refs of one application share. */
-export interface Page {
-  readonly registry: Registry;
+/** What other entry points see of the page. A narrow type keeps the engine out of the published declarations. */
+export interface SharedPage {
+  readonly registry: { evict(threadId: string): void };
   readonly isServer: boolean;
-  /** The id of each thread that this page has created, or whose run has started or ended. */
+  /** The id of each thread that this page has created, renamed or deleted, or whose run has started or ended. */
   readonly changedThreads: Subject<string>;
 }
 
+/** What all the refs of one application share. */
+export interface Page extends SharedPage {
+  readonly registry: Registry;
+}
+
 export const PAGE = /* @__PURE__ */ new InjectionToken<Page>('stream-resource page', { factory: createPage });
+export const SHARED_PAGE: InjectionToken<SharedPage> = PAGE;
 
 function createPage(): Page {
   const zone = inject(NgZone);
