@@ -18,6 +18,8 @@ interface Write extends Report {
   task: Task | undefined;
   /** Read from the paused state. The server is about to repeat it. */
   isAwaited?: boolean;
+  /** Its task's, if it is awaited. */
+  id?: string;
 }
 
 /**
@@ -29,6 +31,8 @@ export class Steps {
   /** By `node:taskId`. */
   readonly #running = new Map<string, Task>();
   readonly #reported = new Set<string>();
+  /** The ids of the latest step's finished tasks and of their messages. An event that names one has come late. */
+  readonly #finished = new Set<unknown>();
   #writes: Write[] = [];
   /** A task was still running at the last update, so the step cannot have ended. */
   #isOpen = false;
@@ -49,7 +53,8 @@ export class Steps {
   resume(tasks: ThreadState['tasks']): void {
     for (const { id, name, result, path } of tasks as (ThreadState['tasks'][number] & { path?: unknown })[]) {
       const task = { node: name, sendIndex: sendIndexIn(path), messageIds: new Set() };
-      if (hasWritten(result)) this.#writes.push({ node: name, updates: updatesIn(result), task, isAwaited: true });
+      if (hasWritten(result))
+        this.#writes.push({ node: name, updates: updatesIn(result), task, isAwaited: true, id: `${name}:${id}` });
       else if (!isRecord(result)) this.#running.set(`${name}:${id}`, task);
     }
     this.#isOpen = true;
@@ -62,32 +67,46 @@ export class Steps {
     if (typeof name !== 'string') return;
     const id = rootOf(name);
     const step = metadata['langgraph_step'];
-    // A task that is hidden from the stream never reports.
-    for (const [other, task] of this.#running) if (Number(task.step) < Number(step)) this.#running.delete(other);
+    const messageId = isRecord(message) && message['id'];
+    if ((id.includes(':') && this.#finished.has(id)) || (messageId && this.#finished.has(messageId))) return;
+    for (const [other, task] of this.#running) {
+      // A task that is hidden from the stream never reports.
+      if (!(Number(task.step) < Number(step))) continue;
+      this.#running.delete(other);
+      this.#isOpen = false;
+    }
     const task = this.#running.get(id) ?? { node: id.split(':')[0]!, messageIds: new Set() };
     this.#running.set(id, task);
     task.step ??= step;
     task.sendIndex ??= sendIndexIn(metadata['langgraph_path']);
-    if (isRecord(message) && message['id']) task.messageIds.add(message['id']);
+    if (messageId) task.messageIds.add(messageId);
   }
 
   /** Takes a task's update. Returns whether it starts a new step. */
   add(report: Report, messageIds: readonly unknown[], isCached: boolean): boolean {
     const { node } = report;
-    const repeated = isCached && this.#writes.find((write) => write.isAwaited && write.node === node);
+    const own = [...this.#running].filter(([, task]) => task.node === node);
+    // A server may also run a finished task again, in place of repeating its update.
+    const mayRepeat = isCached || (this.#isOpen && own.every(([id]) => this.#writes.some((write) => write.id === id)));
+    const repeated = mayRepeat && this.#writes.find((write) => write.isAwaited && write.node === node);
     if (repeated) {
       Object.assign(repeated, report, { isAwaited: false });
+      this.#running.delete(repeated.id!);
+      this.#reported.add(node);
+      this.#isOpen = this.#hasRunning() || this.#writes.some(({ isAwaited }) => isAwaited) || isCached;
       return false;
     }
-    const task = this.#finish(node, messageIds);
+    const [id, task] = this.#finish(own, messageIds) ?? [];
     const isNew = !this.#isOpen && !this.#ranBeside(node, task);
     if (isNew) {
       this.#writes = [];
-      for (const [id, other] of this.#running) if (other.isCounted && other.node !== node) this.#running.delete(id);
+      this.#finished.clear();
+      for (const [key, other] of this.#running) if (other.isCounted && other.node !== node) this.#running.delete(key);
     }
     this.#writes.push({ ...report, task });
     this.#reported.add(node);
-    this.#isOpen = [...this.#running.values()].some(({ isCounted }) => !isCounted);
+    for (const name of [task?.isCounted ? undefined : id, ...messageIds]) this.#finished.add(name);
+    this.#isOpen = this.#hasRunning();
     return isNew;
   }
 
@@ -98,17 +117,21 @@ export class Steps {
     return ({ task, rootNode }) => reported.has(rootNode) && !isKnown(rootOf(task));
   }
 
-  #finish(node: string, messageIds: readonly unknown[]): Task | undefined {
-    const own = [...this.#running].filter(([, task]) => task.node === node);
+  #hasRunning(): boolean {
+    return [...this.#running.values()].some(({ isCounted }) => !isCounted);
+  }
+
+  /** Picks, of a node's running tasks, the one that an update belongs to. */
+  #finish(own: [string, Task][], messageIds: readonly unknown[]): [string, Task] | undefined {
     const isOnly = own.length === 1 && own[0]![1].sendIndex === undefined;
     const found = isOnly ? own[0] : own.find(([, task]) => messageIds.some((id) => task.messageIds.has(id)));
     if (found) {
       this.#running.delete(found[0]);
-      return found[1];
+      return found;
     }
     // Which of the node's tasks has ended is not known, so their messages all stay until the next step.
-    const guessed = own.find(([, task]) => !task.isCounted)?.[1];
-    if (guessed) guessed.isCounted = true;
+    const guessed = own.find(([, task]) => !task.isCounted);
+    if (guessed) guessed[1].isCounted = true;
     return guessed;
   }
 
