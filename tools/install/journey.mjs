@@ -3,8 +3,6 @@ import { join, posix } from 'node:path';
 import { hostStrictly } from './strict-host.mjs';
 import { chat, visit } from './visit.mjs';
 
-const WARNING = /\bwarn(ing)?\b/i;
-
 /**
  * @typedef {object} Journey
  * @property {import('./app.mjs').App} app
@@ -26,7 +24,7 @@ export async function develop({ app, source, agentUrl, browser, screenshots }) {
   await app.ng('add', collection, '--skip-confirmation', `--url=${agentUrl}`);
   await app.ng('generate', 'stream-resource:chat');
   const output = await app.serve((url) => visit(browser, { url, screenshot: `${screenshots}-serve.png` }, chat));
-  assert.doesNotMatch(output, WARNING);
+  refuseWarnings(output);
 }
 
 /**
@@ -42,7 +40,9 @@ export async function deploy({ app, agentUrl, browser, screenshots }) {
   app.edit('src/main.ts', (text) => `${text}Object.assign(window, { loadAll: () => Promise.all([${imports}]) });\n`);
   app.edit('tsconfig.json', (text) => text.replace('"skipLibCheck": true', '"skipLibCheck": false'));
   assert.match(app.read('tsconfig.json'), /"skipLibCheck": false/);
-  assert.doesNotMatch(await app.ng('build', '--configuration=production'), WARNING);
+  // @langchain/core, which only stream-resource/langchain loads, depends on this CommonJS package.
+  app.edit('angular.json', (text) => text.replace('"browser":', '"allowedCommonJsDependencies": ["p-queue"], $&'));
+  refuseWarnings(await app.ng('build', '--configuration=production'));
 
   await hostStrictly(join(app.folder, 'dist/app/browser'), agentUrl, (url) =>
     visit(browser, { url, screenshot: `${screenshots}-build.png` }, async (page) => {
@@ -51,4 +51,12 @@ export async function deploy({ app, agentUrl, browser, screenshots }) {
       assert.equal(await page.evaluate('loadAll().then((modules) => modules.length)'), imports.length);
     }),
   );
+}
+
+/**
+ * @param {string} output
+ * @returns {void}
+ */
+function refuseWarnings(output) {
+  if (/\bwarn(ing)?\b/i.test(output)) throw new Error(`Angular printed a warning.\n${output}`);
 }
