@@ -34,6 +34,10 @@ export class FetchStreamTransport implements StreamTransport {
   }
 
   getState(request: RequestOf<'getState'>): Promise<ThreadState> {
+    if (request.namespace) {
+      const body = { checkpoint: { checkpoint_ns: request.namespace } };
+      return this.#json(request.signal, 'POST', `${threadPath(request)}/state/checkpoint`, body, isRecord);
+    }
     const at = request.checkpointId ? segment(request.checkpointId) : '';
     return this.#json(request.signal, 'GET', `${threadPath(request)}/state${at}?subgraphs=true`, undefined, isRecord);
   }
