@@ -93,8 +93,10 @@ describe('parallel nodes', () => {
       await script.emit(replayed);
       expect(script.rows).toEqual(['hi:done', 'one:done', 'AA:done']);
     }
-    await script.emit(token('b', 'B', 'b'));
-    expect(script.rows).toEqual(['hi:done', 'one:done', 'AA:done', 'B:streaming']);
+    for (const live of [token('b', 'B', 'b'), event('updates', ask('ok')), values([hi, first], ask('ok'))]) {
+      await script.emit(live);
+      expect(script.rows).toEqual(['hi:done', 'one:done', 'AA:done', 'B:streaming']);
+    }
   });
 });
 

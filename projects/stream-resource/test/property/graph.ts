@@ -65,7 +65,7 @@ export class Graph {
   ) {}
 
   *execute(run: GraphRun): Generator<WireEvent, 'success' | 'paused' | 'error'> {
-    const { dialect, turns } = this.scenario;
+    const { turns } = this.scenario;
     const { input, command } = run.body;
     yield ['metadata', { run_id: run.id, attempt: run.attempt }];
     let head = run.thread.head;

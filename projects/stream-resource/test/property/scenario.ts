@@ -58,7 +58,7 @@ function weighted<T extends string>(weights: Record<T, number>) {
   return fc.constantFrom(...(Object.keys(weights) as T[]).flatMap((name) => Array<T>(weights[name]).fill(name)));
 }
 
-const node = fc.record<NodePlan>({
+const node: fc.Arbitrary<NodePlan> = fc.record({
   thinks: fc.constantFrom(false, false, true),
   words: fc.nat(5),
   toolCalls: fc.constantFrom(0, 0, 0, 1, 2),
@@ -91,12 +91,12 @@ const action = weighted<Action>({
 
 const some = <T>(item: fc.Arbitrary<T>, maxLength: number) => fc.array(item, { minLength: 1, maxLength });
 
-export const scenarios = fc.record<Scenario>({
+export const scenarios: fc.Arbitrary<Scenario> = fc.record({
   dialect: fc.constantFrom('js', 'older', 'python', 'aegra'),
   replay: fc.constantFrom('rest', 'whole', 'expired'),
   skipsIds: fc.boolean(),
   hidesRunId: fc.boolean(),
-  throttle: fc.constantFrom(false, 16),
+  throttle: fc.constantFrom<false | number>(false, 16),
   latencyMs: fc.constantFrom(1, 10, 40),
   noise: fc.nat(999),
   turns: some(some(some(node, 2), 3), 3),

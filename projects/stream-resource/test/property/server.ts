@@ -22,6 +22,8 @@ export interface Run extends GraphRun {
   before?: Checkpoint;
   hasStoredInput?: boolean;
   isRolledBack?: boolean;
+  /** A join took an id of the first attempt for one of the second, and so skipped the event that tells of it. */
+  hidRestart?: boolean;
   log: { id: string; frame: string }[];
   customEvents: unknown[];
   sockets: Socket[];
@@ -172,6 +174,7 @@ export class Server {
     const isExpired = replay === 'expired' && !isActive(run);
     const known = run.log.findIndex(({ id }) => id === lastEventId) + 1;
     const from = replay === 'whole' || lastEventId === '-1' ? 0 : known || (dialect === 'aegra' ? 0 : Infinity);
+    run.hidRestart ||= run.attempt > 1 && from > 0;
     if (!isExpired) socket.write(run.log.slice(from).reduce((text, { frame }) => text + frame, ''));
     const beat = () => {
       socket.write(': heartbeat\r\n\r\n');

@@ -1,9 +1,9 @@
 import { setImmediate as drainPromises } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { NgZone } from '@angular/core';
 import { page, type Page } from '../support/page';
 import { isPython, labelOf, type StoredMessage } from './graph';
 import { Network } from './network';
+import { Published } from './published';
 import { type Action, type Scenario, seeded } from './scenario';
 import { isActive, Server } from './server';
 import { type Agent, isLeftover, type State, Watcher } from './watcher';
@@ -30,6 +30,7 @@ export class Simulation {
   private readonly typed = new Map<string, { thread: number; watcher: Watcher }>();
   private readonly done = new Set<Action>();
   private readonly erased = new Set<string | undefined>();
+  private readonly published = new Published();
   private unsettled = 0;
   /** The user or the network has ended the listening, so only `reload()` brings the view up to date. */
   private mayBeStale = false;
@@ -107,7 +108,7 @@ export class Simulation {
 
   private watchAnew(): void {
     const isTypedHere = (label: string) => this.typed.get(label)?.thread === this.current;
-    this.watcher = new Watcher(this.server, isTypedHere, this.report);
+    this.watcher = new Watcher(this.server, this.published, isTypedHere, this.report);
   }
 
   private act(action: Action): void {
@@ -242,6 +243,7 @@ export class Simulation {
   private audit(): void {
     const { agent, server, watcher } = this;
     const keys = server.runs.map(({ body }) => body.metadata['stream_resource_key']);
+    this.expect('a published object has changed', this.published.changed, []);
     this.expect('one request made two runs', new Set(keys).size, keys.length);
     for (const [label, typed] of this.typed) {
       const runs = server.runs.filter(({ body }) => body.input?.messages[0]!.content === label);
@@ -271,7 +273,7 @@ export class Simulation {
 
   private expect(fault: string, actual: unknown, expected: unknown): void {
     const [left, right] = [JSON.stringify(actual), JSON.stringify(expected)];
-    if (!isDeepStrictEqual(JSON.parse(left), JSON.parse(right))) this.report(`${fault}: ${left} is not ${right}`);
+    if (left !== right) this.report(`${fault}: ${left} is not ${right}`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { BaseMessage, StreamResourceRef } from 'stream-resource';
-import { deepFreeze } from '../folds/deep-freeze';
 import { labelOf } from './graph';
+import type { Published } from './published';
 import type { Run, Server } from './server';
 
 export interface State {
@@ -25,6 +25,7 @@ export class Watcher {
 
   constructor(
     private readonly server: Server,
+    private readonly published: Published,
     /** The thread to which each of the user's messages was sent, by label. */
     private readonly isTypedHere: (label: string) => boolean,
     private readonly report: (fault: string) => void,
@@ -32,7 +33,9 @@ export class Watcher {
 
   hear(event: unknown): void {
     const text = JSON.stringify(event);
-    if (this.customEvents.includes(text)) this.report(`a custom event came twice: ${text}`);
+    // A custom event does not say which attempt sent it.
+    const isBlind = this.server.runs.some(({ id, hidRestart }) => hidRestart && text.includes(id));
+    if (!isBlind && this.customEvents.includes(text)) this.report(`a custom event came twice: ${text}`);
     this.customEvents.push(text);
   }
 
@@ -45,7 +48,7 @@ export class Watcher {
     const { report } = this;
     const messages = agent.messages();
     const threadId = agent.threadId();
-    deepFreeze([agent.value(), agent.toolCalls(), agent.interrupts(), agent.nodes(), agent.nextNodes()]);
+    this.published.add([agent.value(), agent.toolCalls(), agent.interrupts(), agent.nodes(), agent.nextNodes()]);
     if (agent.value().messages !== messages) report('value() and messages() differ');
     if (new Set(messages.map(({ key }) => key)).size < messages.length) report('two messages share a key');
     const owners = [agent.value().owner, ...agent.interrupts().map(({ value }) => value)];

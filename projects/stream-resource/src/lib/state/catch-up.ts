@@ -18,6 +18,7 @@ export class CatchUp {
   #isReached: boolean;
   #isFromStart = false;
   #isBehind = false;
+  #hasAsked = false;
   /** How many messages the latest snapshot of the replay held. */
   #replayed = 0;
   /** The checkpoint of the snapshot that comes next. Only the JS server says. */
@@ -38,6 +39,10 @@ export class CatchUp {
   covers(mode: string, path: string, data: unknown): boolean {
     const task = mode === 'messages' ? taskOf(data) : undefined;
     if (this.#finished.some((finished) => isWithin(task, finished))) return true;
+    const asks = !path && isRecord(data) && '__interrupt__' in data;
+    // Python repeats an interrupt in a snapshot, which lacks what the finished tasks wrote.
+    if (asks && mode === 'values' && this.#hasAsked && this.#finished.length) return true;
+    this.#hasAsked ||= asks && mode === 'updates';
     if (this.#isReached) return false;
     if (mode === 'metadata') this.#isFromStart = true;
     else if (mode === 'messages') {
