@@ -1,9 +1,9 @@
-import { DestroyRef, effect, inject, Injector } from '@angular/core';
-import { StreamResourceError } from '../protocol/error';
+import { DestroyRef, effect } from '@angular/core';
 import { Binding, missingAssistant } from './binding';
 import { createRef } from './create-ref';
 import type { StreamResourceOptions } from './options';
 import type { StreamResourceRef } from './ref';
+import { injectorOf } from './settings';
 import type { DefaultState, StreamTypes } from './state-types';
 import type { Settings } from './tokens';
 
@@ -25,7 +25,7 @@ export function streamResource<T extends object = DefaultState, Types extends St
   options: StreamResourceOptions<T, Types>,
 ): StreamResourceRef<T, Types> {
   if (!options?.assistantId) throw missingAssistant();
-  const injector = options.injector ?? currentInjector();
+  const injector = injectorOf(options, 'streamResource');
   const binding = new Binding(options as unknown as Settings, injector);
   // An effect runs before the first render, by when a required input has its value.
   const watcher = binding.isReactive ? effect(() => binding.sync(), { injector, manualCleanup: true }) : binding.sync();
@@ -35,13 +35,4 @@ export function streamResource<T extends object = DefaultState, Types extends St
   };
   injector.get(DestroyRef).onDestroy(destroy);
   return createRef(binding, destroy) as unknown as StreamResourceRef<T, Types>;
-}
-
-function currentInjector(): Injector {
-  try {
-    return inject(Injector);
-  } catch (cause) {
-    const fix = "Call it in a component's field or constructor, or pass the injector option.";
-    throw new StreamResourceError('usage', `streamResource() needs an injection context. ${fix}`, { cause });
-  }
 }

@@ -1,0 +1,63 @@
+// What the built library adds to an app, minified and gzipped. Fails past the ceiling, or if unused code comes along.
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+
+/** The goal is 18,000. This is what has been reached, so that the bundle cannot grow unnoticed. */
+const CEILING_BYTES = 36_000;
+const CORE = "export { streamResource, provideStreamResource } from 'stream-resource';";
+
+/** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string][]} */
+const EXTRAS = [
+  ['withHttpClient', 'stream-resource', '@angular/common/http'],
+  ['withTransferState', 'stream-resource', '`stream-resource ${'],
+  ['routeThread', 'stream-resource/router', '@angular/router'],
+  ['threadsResource', 'stream-resource/threads', 'thread_name'],
+  ['stateChannels', 'stream-resource/channels', '__remove_all__'],
+];
+
+/** @type {(contents: string) => Promise<{ code: string, bytes: number, inputs: string[] }>} */
+async function bundle(contents) {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents, resolveDir: process.cwd() },
+    // Without it, the workspace's paths would lead to the sources.
+    tsconfigRaw: {},
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: 'es2022',
+    define: { ngDevMode: 'false' },
+    // Marked free of side effects, as they are in an app, so that an import of nothing is dropped.
+    plugins: [
+      {
+        name: 'peers',
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /^(@angular\/|rxjs)/ }, () => ({ external: true, sideEffects: false })),
+      },
+    ],
+    write: false,
+    metafile: true,
+  });
+  const code = outputFiles[0]?.text ?? '';
+  return { code, bytes: gzipSync(code, { level: 9 }).length, inputs: Object.keys(metafile.inputs) };
+}
+
+/** @type {(holds: boolean, problem: string) => void} */
+function check(holds, problem) {
+  if (holds) return;
+  console.error(problem);
+  process.exitCode = 1;
+}
+
+/** @type {(bytes: number) => string} */
+const kB = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
+
+const core = await bundle(CORE);
+console.log(`streamResource and provideStreamResource: ${kB(core.bytes)} (ceiling ${kB(CEILING_BYTES)})`);
+check(core.bytes <= CEILING_BYTES, 'The main bundle is past its ceiling.');
+check(!core.inputs.some((path) => path.includes('langchain')), 'The main bundle holds LangChain code.');
+for (const [names, from, mark] of EXTRAS) {
+  const { code, bytes } = await bundle(`${CORE} export { ${names} } from '${from}';`);
+  console.log(`${names}: ${kB(bytes - core.bytes)} more`);
+  check(code.includes(mark), `${names} no longer holds "${mark}". Give this check another mark.`);
+  check(!core.code.includes(mark), `An app that does not import ${names} pays for it.`);
+}
