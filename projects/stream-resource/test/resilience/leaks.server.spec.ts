@@ -2,7 +2,7 @@ import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { agentUrl, server } from '../support/server';
-import { idle, say, streaming, token } from './harness';
+import { answer, say, token } from './harness';
 
 /** The timers and the listeners on `window` and `document` that have been added since, and are still there. */
 function watchPage() {
@@ -62,7 +62,8 @@ it('leaves no timer, listener or connection after 1,000 refs, while the page sta
     unused: open('unused', 580, null),
   };
   const outcomes = [...refs.send, ...refs.run].map((ref) => ref.submit(say('waits')));
-  await Promise.all([...refs.run.map(streaming), ...refs.rest.map(idle)]);
+  await eventually(() => refs.run.every((ref) => answer(ref).includes('w2')));
+  await eventually(() => refs.rest.every((ref) => !ref.isLoading()));
   await eventually(() => refs.backoff.every((ref) => ref.connection() === 'reconnecting'));
   await eventually(() => connections() >= 60);
   expect(refs.restore.every((ref) => ref.isThreadLoading())).toBe(true);

@@ -171,6 +171,19 @@ it('disconnect() only stops listening, and reload() catches up', async () => {
   expect([answer(ref), await statuses(ref.threadId())]).toEqual([answerOf(100), ['success']]);
 });
 
+it('a send after disconnect() first joins the run, and waits behind it', async () => {
+  const { proxy, ref } = await setUp({ words: 60 });
+  void ref.submit(say('a'));
+  await streaming(ref);
+  ref.disconnect();
+  const wait = jest.fn(() => server.runs(ref.threadId()));
+  proxy.on(ROUTES.startRun, { wait });
+  await ref.submit(say('b'), { config: { configurable: { words: 1 } } });
+  expect(await wait.mock.results[0].value).toMatchObject([{ status: 'success' }]);
+  expect(texts(ref)).toEqual(['a', answerOf(60), 'b', 'w0']);
+  await expectInStep(ref);
+});
+
 describe('retry()', () => {
   it.each(['on the same page', 'after a refresh'])('repeats a failed node %s', async (where) => {
     const { proxy, ref: first } = await setUp({ assistantId: 'fails_once' });
