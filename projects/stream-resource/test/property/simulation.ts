@@ -189,7 +189,7 @@ export class Simulation {
     if (ms) await drainPromises();
     let isOver = !ms;
     if (ms) setTimeout(() => (isOver = true), ms);
-    while (!isOver) await this.tick();
+    while (!isOver && jest.getTimerCount()) await this.tick();
   }
 
   /** Waits until no timer is left, in the page or the server. */
