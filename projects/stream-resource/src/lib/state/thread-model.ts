@@ -80,7 +80,8 @@ export class ThreadModel {
     this.conversation.overlay.remove(({ source, isPaused }) => !!source && !isPaused);
     this.subgraphs.clear();
     this.nodes = new Nodes();
-    this.#catchUp = undefined;
+    // We may have had a late snapshot of the new attempt before we knew of it, and its replay must not rewind that.
+    this.#catchUp = new CatchUp({ values: this.conversation.values } as ThreadState, this.run.runId!, this.messagesKey);
   }
 
   apply({ event, data }: StreamEvent): Change {

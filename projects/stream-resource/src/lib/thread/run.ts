@@ -13,6 +13,8 @@ import { adoptLastState, cancelSubmission, explainFailure, graphError, unreadabl
 import { type RunEnd, RunEvents } from './run-events';
 import type { Submission } from './submission';
 
+const OPTIONAL_FETCH_ATTEMPTS = 3;
+
 /** One run, from its request to its outcome. */
 export class Run implements Job {
   readonly #context: JobContext;
@@ -184,7 +186,7 @@ export class Run implements Job {
       const { signal } = this.#abort;
       const fetched = new Backoff(thread, signal).repeat(
         () => thread.history.fetchState(signal),
-        mayDiffer ? Infinity : 1,
+        mayDiffer ? Infinity : OPTIONAL_FETCH_ATTEMPTS,
       );
       // Where the stream has told all that matters, an approval need not wait for the state.
       const state = await (mayDiffer ? fetched : fetched.catch(() => undefined));
