@@ -1,8 +1,13 @@
 import { Annotation, getConfig, interrupt, MessagesAnnotation, Send, START, StateGraph } from '@langchain/langgraph';
-import { answers, type ChatNode, say, singleNode } from './parts.js';
+import { answers, type Chat, type ChatNode, say, singleNode } from './parts.js';
 
 function asks(question: string): ChatNode {
   return () => say(`${question} ${JSON.stringify(interrupt({ question }))}`);
+}
+
+function askSilently(question: string): Partial<Chat> {
+  interrupt({ question });
+  return {};
 }
 
 export const single = singleNode(asks('Proceed?'));
@@ -23,13 +28,13 @@ const twoAnswers: ChatNode = () =>
 export const twoQuestions = singleNode(twoAnswers);
 
 export const silent = new StateGraph(MessagesAnnotation)
-  .addNode('quiet', () => void interrupt({ question: 'Quiet?' }))
+  .addNode('quiet', () => askSilently('Quiet?'))
   .addNode('loud', twoAnswers)
   .addEdge(START, 'quiet')
   .addEdge(START, 'loud');
 
 export const sent = new StateGraph(MessagesAnnotation)
-  .addNode('check', (item: unknown) => void interrupt({ question: `Keep ${(item as { name: string }).name}?` }))
+  .addNode('check', (item: unknown) => askSilently(`Keep ${(item as { name: string }).name}?`))
   .addNode('finish', () => say('Checked.'))
   .addConditionalEdges(START, () => ['cats', 'dogs'].map((name) => new Send('check', { name })))
   .addEdge('check', 'finish');

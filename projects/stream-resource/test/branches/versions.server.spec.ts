@@ -9,7 +9,7 @@ describe('versions', () => {
     await chat.agent.submit(user('v1'));
     for (const text of ['v2', 'v3', 'v4', 'v5']) {
       if (text === 'v3' || text === 'v5') await chat.refresh();
-      expect((await chat.agent.edit(chat.agent.messages()[0], text)).status).toBe('success');
+      expect((await chat.agent.edit(chat.agent.messages()[0], text)).error).toBeUndefined();
     }
     await expectCounters(chat.agent, ['5/5', '1/1']);
 
@@ -33,7 +33,14 @@ describe('versions', () => {
     await eventually(() => expect(agent.history().at(-1).checkpoint.checkpoint_id).toBe(agent.branch()));
     expect(agent.history().map(({ values }) => values.messages[0]?.text)).not.toContain('new');
 
+    const saved = agent.branch();
+    await agent.reload();
+    expect(agent.value().note).toBe('changed');
+    await agent.setBranch(saved);
+
     const sent = agent.submit(user('more'));
+    await agent.setBranch('');
+    expect(agent.error().code).toBe('busy');
     const seen = new Set();
     await eventually(() => seen.add(counters(agent)[0]) && !agent.isLoading());
     await sent;
@@ -172,6 +179,10 @@ describe('versions', () => {
     await agent.edit(agent.messages()[0], 'three');
     await agent.submit(user('four'));
     expect(await server.texts(agent.threadId())).toEqual(['three', 'You said: three', 'four', 'You said: four']);
+    await agent.edit(agent.messages()[0], 'five');
+    await agent.updateState(user('written'));
+    await agent.submit(user('six'));
+    expect(texts(agent)).toEqual(['five', 'You said: five', 'written', 'six', 'You said: six']);
   });
 });
 

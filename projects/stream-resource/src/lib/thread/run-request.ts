@@ -79,6 +79,9 @@ export class RunRequests {
     const thread = this.#thread;
     let { head } = thread.model;
     if (!head && this.#hasForked && thread.can('getState')) head = await thread.call('getState', {}, signal);
+    if (this.#hasForked && head?.metadata?.source === 'update') {
+      [head] = await thread.call('getHistory', { limit: 1, metadata: { source: 'loop' } }, signal).catch(() => []);
+    }
     return !!head?.metadata?.['checkpoint_id'];
   }
 
