@@ -1,0 +1,114 @@
+// The bytes that versions() fetches on a thread of 50 turns, from the real server. Run `npm run build` first.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startAgentServer } from '../tools/agent-server.mjs';
+import { loadApplication } from './cpu/application.mjs';
+import { row } from './table.mjs';
+
+/** @typedef {import('stream-resource').BaseMessage} Message */
+/** @typedef {{ requests: number, bytes: number, open: number }} Traffic */
+
+const TURNS = 50;
+/** With its echo, this brings the state to about 70 kB. */
+const PROMPT = 'x'.repeat(440);
+/** The library asks for the next page as soon as it has read one. */
+const QUIET_MS = 300;
+const config = { configurable: { delayMs: 0 } };
+const input = { messages: [{ role: 'user', content: PROMPT }] };
+
+const server = await startAgentServer();
+
+/** @type {(path: string, body?: object) => Promise<string>} */
+async function request(path, body) {
+  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const response = await fetch(server.url + path, body && init);
+  if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
+  return response.text();
+}
+
+/**
+ * A new page with the thread restored, and what it fetches from then on.
+ * @type {(threadId: string | null) => Promise<{ agent: import('stream-resource').StreamResourceRef, traffic: Traffic }>}
+ */
+async function open(threadId) {
+  const { library, injector } = await loadApplication();
+  const traffic = { requests: 0, bytes: 0, open: 0 };
+  /** @type {(url: string, init: RequestInit) => Promise<Response>} */
+  async function counted(url, init) {
+    traffic.requests++;
+    traffic.open++;
+    try {
+      const response = await fetch(url, init);
+      const body = await response.arrayBuffer();
+      traffic.bytes += body.byteLength;
+      return new Response(body, response);
+    } finally {
+      traffic.open--;
+    }
+  }
+  const options = { assistantId: 'echo', apiUrl: server.url, threadId, config, fetch: counted, injector };
+  const agent = library.streamResource(options);
+  await agent.reload();
+  return { agent, traffic: Object.assign(traffic, { requests: 0, bytes: 0 }) };
+}
+
+/** @type {() => Promise<string>} */
+async function threadOfOurs() {
+  const { agent } = await open(null);
+  for (let turn = 0; turn < TURNS; turn++) await agent.submit(input);
+  if (agent.messages().length !== 2 * TURNS) throw agent.error() ?? new Error('Some turns are missing.');
+  return String(agent.threadId());
+}
+
+/** @type {() => Promise<string>} */
+async function threadOfAnotherClient() {
+  const threadId = JSON.parse(await request('/threads', {})).thread_id;
+  for (let turn = 0; turn < TURNS; turn++) {
+    await request(`/threads/${threadId}/runs/wait`, { assistant_id: 'echo', input, config });
+  }
+  return threadId;
+}
+
+/** @type {(threadId: string, at: number) => Promise<void>} */
+async function edit(threadId, at) {
+  const { agent } = await open(threadId);
+  const { error } = await agent.edit(/** @type {Message} */ (agent.messages().at(at)), PROMPT);
+  if (error) throw error;
+}
+
+/** @type {(bytes: number) => string} */
+const kB = (bytes) => `${Math.round(bytes / 1000).toLocaleString('en')} kB`;
+
+/**
+ * Reads the versions of `messages().slice(from, to)` on a new page, and checks the most that any of them has.
+ * @type {(name: string, threadId: string, range: [from?: number, to?: number], most: number) => Promise<void>}
+ */
+async function measure(name, threadId, range, most) {
+  const { agent, traffic } = await open(threadId);
+  const messages = agent.messages().slice(...range);
+  /** @type {() => number} */
+  const count = () => Math.max(...messages.map((message) => agent.versions(message).branches.length));
+  for (let seen = -1; traffic.open || seen < traffic.requests; await sleep(QUIET_MS)) {
+    seen = traffic.open ? -1 : traffic.requests;
+    count();
+  }
+  row(count() === most && !agent.error(), name, String(traffic.requests), kB(traffic.bytes));
+}
+
+try {
+  const [ours, theirs] = await Promise.all([threadOfOurs(), threadOfAnotherClient()]);
+  const state = await request(`/threads/${ours}/state`);
+  const history = await request(`/threads/${ours}/history`, { limit: 1000 });
+  console.log(`${TURNS} turns: ${kB(state.length)} of state, ${kB(history.length)} of history, uncompressed.\n`);
+  console.log('| `versions()` after a refresh | Requests | Fetched |\n| --- | --- | --- |');
+  await measure('Never forked: all messages', ours, [], 1);
+  await edit(ours, -2);
+  await measure('Last question edited: that message', ours, [-2, -1], 2);
+  await measure('Last question edited: the first message', ours, [0, 1], 1);
+  await measure('Last question edited: all messages', ours, [], 2);
+  await edit(ours, 0);
+  await measure('First question edited: that message', ours, [0, 1], 2);
+  await measure('Made by another client: the last message', theirs, [-1], 1);
+  await measure('Made by another client: all messages', theirs, [], 1);
+} finally {
+  await server.stop();
+}
