@@ -9,10 +9,10 @@ import { ensureInstalled } from './ensure-installed.mjs';
 const HOST = '127.0.0.1';
 const NG = 'node_modules/@angular/cli/bin/ng.js';
 
-const ownServer = setting('AGENT_URL');
+const ownServer = setting('LANGGRAPH_API_URL');
 const wantedPort = Number(setting('PORT') ?? 4200);
 if (ownServer && !(/^https?:\/\//i.test(ownServer) && URL.canParse(ownServer))) {
-  fail('AGENT_URL must be a whole address, such as http://127.0.0.1:2024.');
+  fail('LANGGRAPH_API_URL must be a whole address, such as http://127.0.0.1:2024.');
 }
 if (!Number.isInteger(wantedPort) || wantedPort < 0 || wantedPort > 65535) {
   fail('PORT must be a number from 0 to 65535.');
@@ -46,14 +46,15 @@ async function serve(agentUrl) {
   );
   const options = [`--host=${HOST}`, `--port=${port}`, ...defines, ...process.argv.slice(2)];
   const child = spawn(process.execPath, [NG, 'serve', 'demo-app', ...options], {
-    env: { ...process.env, AGENT_URL: agentUrl, PORT: String(port) },
+    env: { ...process.env, LANGGRAPH_API_URL: agentUrl, PORT: String(port) },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   if (stopping.signal.aborted) child.kill();
   stopping.signal.addEventListener('abort', () => child.kill());
 
+  // The dev server's own line with the address is the sign that it listens.
   createInterface(child.stdout).on('line', (line) => {
-    console.log(line.includes('Local') ? `\nThe demo is at http://${HOST}:${port}/ (Ctrl-C stops it)\n` : line);
+    console.log(/Local\S*:/.test(line) ? `\nThe demo is at http://${HOST}:${port}/ (Ctrl-C stops it)\n` : line);
   });
   const [code] = await once(child, 'exit');
   return stopping.signal.aborted ? 0 : (code ?? 1);
@@ -63,7 +64,7 @@ async function serve(agentUrl) {
 function pageSettings() {
   return {
     DEMO_MODEL_NOTE: ownServer ? `Server: ${new URL(ownServer).host}` : setting('DEMO_MODEL'),
-    DEMO_CHAT_ASSISTANT: ownServer && setting('AGENT_ID'),
+    DEMO_CHAT_ASSISTANT: ownServer && setting('LANGGRAPH_ASSISTANT_ID'),
   };
 }
 

@@ -1,5 +1,5 @@
-const target = process.env['AGENT_URL']?.trim() || 'http://127.0.0.1:2024';
-const key = process.env['AGENT_API_KEY']?.trim();
+const target = process.env['LANGGRAPH_API_URL']?.trim() || 'http://127.0.0.1:2024';
+const key = process.env['LANGGRAPH_API_KEY']?.trim();
 
 // The key is added here, so it never reaches the browser.
 export default {

@@ -64,7 +64,9 @@ export class ChatPage {
   }
 
   private announce({ status }: RunOutcome): void {
-    if (status === 'success') this.announcer().say(plainText(this.agent.messages().at(-1)?.text ?? ''));
+    // Not simply the last message: a queued one may already follow the answer.
+    const answer = this.agent.messages().findLast(({ type }) => type === 'ai');
+    if (status === 'success' && answer) this.announcer().say(plainText(answer.text));
     if (status === 'interrupted') this.announcer().say('The agent is waiting for your decision.');
   }
 }

@@ -33,6 +33,7 @@ export class Conversation {
   protected readonly turns = computed(() => toTurns(this.agent().messages()));
   private readonly lastDelivery = computed(() => this.agent().messages().at(-1)?.delivery);
 
+  protected readonly isAnswering = computed(() => this.agent().connection() !== 'idle');
   protected readonly isWaiting = computed(() => this.agent().isLoading() && this.lastDelivery() !== 'streaming');
   protected readonly isCutShort = computed(() => this.lastDelivery() === 'stopped' || this.lastDelivery() === 'failed');
   protected readonly isAtRest = computed(

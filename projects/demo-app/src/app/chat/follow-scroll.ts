@@ -39,6 +39,7 @@ const NEAR_END_PX = 8;
       height: 100%;
       overflow-y: auto;
       overflow-anchor: none;
+      scrollbar-gutter: stable both-edges;
       outline-offset: -2px;
     }
     button {

@@ -2,7 +2,7 @@ import type { Suggestion } from '../ui/empty-state';
 
 export const SUGGESTIONS: Suggestion[] = [
   { prompt: 'Explain signals with code', shows: 'Markdown' },
-  { prompt: 'Email Ada about lunch', shows: 'A tool that needs approval' },
+  { prompt: 'Email the team about lunch', shows: 'A tool that needs approval' },
   { prompt: 'Plan a trip to Lisbon', shows: 'Two sub-agents at once' },
   { prompt: 'Think through a riddle', shows: 'Reasoning' },
   { prompt: 'Check the weather in Oslo', shows: 'A tool call' },

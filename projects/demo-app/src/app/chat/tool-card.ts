@@ -19,7 +19,10 @@ import { ToolArgs } from './tool-args';
       >
       <app-status-chip [status]="call().status" />
     </div>
-    <app-tool-args [args]="call().args" />
+    <!-- The approval card shows those of a paused call. -->
+    @if (call().status !== 'interrupted') {
+      <app-tool-args [args]="call().args" />
+    }
     @if (output(); as output) {
       <p>{{ output }}</p>
     }

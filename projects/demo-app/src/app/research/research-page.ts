@@ -95,6 +95,7 @@ export class ResearchPage {
   protected async start(topic: string): Promise<void> {
     const { agent } = this.current();
     const mode = this.isLean() ? 'lean' : 'full';
+    if (agent.isLoading()) await agent.stop();
     agent.switchThread(null);
     this.meter.bytes = 0;
     const { status } = await agent.submit({ messages: [{ role: 'user', content: topic }] });

@@ -18,8 +18,13 @@ export interface Traffic {
     @let lean = traffic().lean;
     @if (full && lean) {
       <p>
-        <strong>Lean mode saved {{ full - lean | number }} bytes ({{ 1 - lean / full | percent }}):</strong>
-        {{ lean | number }} against {{ full | number }} with snapshots. The saving grows with the state.
+        @if (lean < full) {
+          <strong>Lean mode saved {{ full - lean | number }} bytes ({{ 1 - lean / full | percent }}):</strong>
+        } @else {
+          <strong>Lean mode saved nothing this time:</strong>
+        }
+        {{ lean | number }} against {{ full | number }} with snapshots. This state is tiny, so most of both is tokens.
+        The saving grows with the size of the state and the number of steps.
       </p>
     } @else {
       <p>

@@ -1,4 +1,13 @@
-import { ChangeDetectionStrategy, Component, computed, input, model } from '@angular/core';
+import {
+  afterRenderEffect,
+  ChangeDetectionStrategy,
+  Component,
+  computed,
+  type ElementRef,
+  input,
+  model,
+  viewChildren,
+} from '@angular/core';
 import type { Step } from './steps';
 
 const ROW_PX = 34;
@@ -16,7 +25,7 @@ const LANE_PX = 18;
   },
   template: `
     @for (step of steps(); track step.id) {
-      <label class="row">
+      <label #row class="row">
         <input
           class="visually-hidden"
           type="radio"
@@ -107,6 +116,15 @@ export class CheckpointTree {
 
   protected readonly rowPx = ROW_PX;
   protected readonly width = computed(() => (Math.max(0, ...this.steps().map(({ lane }) => lane)) + 2) * LANE_PX);
+
+  private readonly rows = viewChildren<ElementRef<HTMLElement>>('row');
+  private readonly selectedRow = computed(
+    () => this.rows()[this.steps().findIndex(({ id }) => id === this.selectedId())]?.nativeElement,
+  );
+
+  constructor() {
+    afterRenderEffect(() => this.selectedRow()?.scrollIntoView({ block: 'nearest' }));
+  }
 
   protected x({ lane }: Step): number {
     return (lane + 1) * LANE_PX;

@@ -16,6 +16,8 @@ import { type Step, summarize } from './steps';
       <p class="muted">Step {{ snapshot.metadata?.step }} · Next: {{ snapshot.next.join(', ') || 'nothing' }}</p>
     </div>
 
+    <ng-content />
+
     <section class="card" aria-label="What changed">
       <h3>What changed</h3>
       @for (change of step().changes; track $index) {

@@ -1,4 +1,4 @@
-import { ChangeDetectionStrategy, Component, computed, linkedSignal, viewChild } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, linkedSignal, signal, viewChild } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { chatAgent } from '../chat/chat-agent';
 import { CHAT_ASSISTANT } from '../settings';
@@ -45,6 +45,9 @@ import { toSteps } from './steps';
     .pane + .pane {
       border-left: 1px solid var(--line);
     }
+    label {
+      flex-basis: 15rem;
+    }
     .notices {
       padding: 1rem 1rem 0;
     }
@@ -78,15 +81,19 @@ export class TimeTravelPage {
   protected readonly selectedId = linkedSignal(this.tipId);
   protected readonly selected = computed(() => this.steps().find(({ id }) => id === this.selectedId()));
 
+  protected readonly isGhostwriting = signal(false);
+
   private readonly announcer = viewChild.required(Announcer);
 
-  protected fork(text: string): void {
-    this.agent.submit({ messages: [{ role: 'user', content: text }] }, { checkpoint: this.selectedId() });
+  protected fork(content: string): void {
+    const checkpoint = this.selectedId();
+    if (this.isGhostwriting()) this.agent.updateState({ messages: [{ role: 'assistant', content }] }, { checkpoint });
+    else this.agent.submit({ messages: [{ role: 'user', content }] }, { checkpoint });
   }
 
   protected async makeSample(): Promise<void> {
     const { agent } = this;
-    const first = await agent.submit({ messages: [{ role: 'user', content: 'Suggest a name for a cat' }] });
+    const first = await agent.submit({ messages: [{ role: 'user', content: 'Think through a riddle' }] });
     if (first.status !== 'success' || (await agent.regenerate()).status !== 'success') return;
     const [question] = agent.messages();
     if (question) await agent.edit(question, 'Check the weather in Oslo');

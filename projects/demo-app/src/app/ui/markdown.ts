@@ -18,7 +18,10 @@ import { renderBlocks } from './render-markdown';
       gap: 0.7rem;
 
       h2 {
-        font-size: 1.1rem;
+        font-size: 1.05rem;
+      }
+      .title {
+        font-size: 1.3rem;
       }
       ul,
       ol {

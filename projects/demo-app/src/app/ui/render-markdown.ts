@@ -26,7 +26,8 @@ const markdown = new Marked({
     checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
     // The page has its own h1.
     heading(token): string {
-      return Renderer.prototype.heading.call(this, { ...token, depth: Math.max(token.depth, 2) });
+      if (token.depth > 1) return Renderer.prototype.heading.call(this, token);
+      return `<h2 class="title">${this.parser.parseInline(token.tokens)}</h2>\n`;
     },
     // These two scroll sideways, which a keyboard can do only with the focus on them.
     code(token): string {

@@ -7,7 +7,7 @@ import type { ConnectionState } from 'stream-resource';
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @if (connection() === 'reconnecting') {
-      <p class="notice warn" role="alert">Reconnecting… The agent is still working, and nothing is lost.</p>
+      <p class="notice warn" role="alert">Reconnecting… The answer will go on from where it stopped.</p>
     }
     @if (error(); as error) {
       <div class="notice bad row">

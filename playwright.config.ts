@@ -1,0 +1,39 @@
+import { defineConfig } from '@playwright/test';
+import { findChromium } from './e2e/support/chromium';
+
+export default defineConfig({
+  testDir: 'e2e',
+  fullyParallel: true,
+  // Most of a test is waiting for the scripted model.
+  workers: 3,
+  timeout: 150_000,
+  expect: { timeout: 30_000 },
+  forbidOnly: !!process.env['CI'],
+  reporter: 'list',
+  use: {
+    baseURL: process.env['DEMO_URL'],
+    screenshot: 'only-on-failure',
+    timezoneId: 'Europe/Oslo',
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+        '--disable-quic',
+        '--no-first-run',
+      ],
+    },
+  },
+  webServer: process.env['DEMO_URL']
+    ? undefined
+    : {
+        // Live reload would refresh the page after an outage, and hide whether the stream recovers by itself.
+        command: 'node tools/start-demo.mjs --no-watch --no-live-reload --no-hmr',
+        env: { PORT: '0', LANGGRAPH_API_URL: '', DEMO_MODEL: '' },
+        // Playwright puts the named group into the environment, where the workers read it above.
+        wait: { stdout: /The demo is at (?<demo_url>\S+)/ },
+        timeout: 300_000,
+        gracefulShutdown: { signal: 'SIGINT', timeout: 15_000 },
+      },
+});
