@@ -39,8 +39,12 @@ const NEAR_END_PX = 8;
       height: 100%;
       overflow-y: auto;
       overflow-anchor: none;
-      scrollbar-gutter: stable both-edges;
       outline-offset: -2px;
+    }
+    @media (width >= 48rem) {
+      section {
+        scrollbar-gutter: stable both-edges;
+      }
     }
     button {
       position: absolute;

@@ -13,7 +13,7 @@ const PATHS = {
   redo: 'M19 9a7.5 7.5 0 1 0 .5 4M20 4v5h-5',
   right: 'M10 6l6 6-6 6',
   search: 'M4 10.5a6.5 6.5 0 1 0 13 0 6.5 6.5 0 1 0-13 0M15.5 15.5L20 20',
-  stop: 'M7 7h10v10H7z',
+  stop: 'M5 5h14v14H5z',
   tool: 'M13 3L5 14h6l-1 7 9-11h-6z',
   trash: 'M5 7h14M10 4h4M7 7l1 13h8l1-13',
   up: 'M12 19V5M6 11l6-6 6 6',
