@@ -61,7 +61,7 @@ describe('a replay', () => {
 
 describe('opening a thread', () => {
   it('joins its run from the first token, in a second tab and after a refresh, with nothing in storage', async () => {
-    const { proxy, ref: first, page } = await setUp({ words: 250 });
+    const { proxy, ref: first, page } = await setUp({ config: { configurable: { words: 40, delayMs: 100 } } });
     void first.submit(say('go'));
     await streaming(first);
     const [threadId, runId] = [first.threadId(), first.runId()];
@@ -76,7 +76,7 @@ describe('opening a thread', () => {
     }));
     for (const { ref, shown, loading, runIds } of seen) {
       await expectInStep(ref);
-      expect([shown[1].trim(), shown.at(-1)]).toEqual(['w0', answerOf(250)]);
+      expect([shown[1].trim(), shown.at(-1)]).toEqual(['w0', answerOf(40)]);
       expectOnlyGrowth(shown);
       expect([loading, runIds]).toEqual([
         [true, false],
