@@ -9,6 +9,7 @@ import { ensureInstalled } from './ensure-installed.mjs';
 const HOST = '127.0.0.1';
 const NG = 'node_modules/@angular/cli/bin/ng.js';
 
+const parent = process.ppid;
 const ownServer = setting('LANGGRAPH_API_URL');
 const wantedPort = Number(setting('PORT') ?? 4200);
 if (ownServer && !(/^https?:\/\//i.test(ownServer) && URL.canParse(ownServer))) {
@@ -22,6 +23,8 @@ ensureInstalled();
 
 const stopping = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopping.abort());
+// npm hands a signal only to the shell that runs its script, and some shells end without passing it on.
+if (setting('npm_lifecycle_event')) setInterval(() => process.ppid !== parent && stopping.abort(), 500).unref();
 
 if (!ownServer) console.log('Starting the agent server…');
 const agent = ownServer ? undefined : await startAgentServer({ graphs: 'demo' }).catch(endEarly);
