@@ -29,7 +29,9 @@ export function setOwn(record: Values, key: string, value: unknown): void {
 }
 
 export function filterKeys(record: Values, keep: (key: string, value: unknown) => boolean): Values {
-  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(key, value)));
+  const kept: Values = {};
+  for (const key of Object.keys(record)) if (keep(key, record[key])) setOwn(kept, key, record[key]);
+  return kept;
 }
 
 /** `undefined` for text that is not JSON. Aegra writes `null` as no text at all. */

@@ -17,29 +17,28 @@ export function textOf(content: MessageContent): string {
 
 /** Blocks come first: some providers repeat them in `additional_kwargs`. */
 export function reasoningOf(content: MessageContent, extra: unknown): string {
-  let reasoning = '';
-  const add = (part: unknown, separator: string): void => {
-    if (asString(part)) reasoning += reasoning ? separator + part : part;
-  };
-  const addSummary = (block: Values): void => {
-    for (const part of toList(block['summary'])) add(isRecord(part) && part['text'], '\n\n');
-  };
-  for (const block of typeof content === 'string' ? [] : (content as unknown[])) {
-    if (!isRecord(block)) continue;
-    if (isText(block)) add(block['thought'] && block['text'], '');
-    else if (isReasoning(block)) {
-      const bedrock = block['reasoningText'] ?? block['reasoning_content'];
-      // Chunks with an index have been merged, so each block is a paragraph. Without one, a block may be a single word.
-      const separator = block['index'] == null ? '' : '\n\n';
-      add(block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']), separator);
-      addSummary(block);
-    }
-  }
-  if (!reasoning && isRecord(extra)) {
-    add(extra['reasoning_content'], '');
-    if (isRecord(extra['reasoning'])) addSummary(extra['reasoning']);
-  }
-  return reasoning;
+  const inBlocks = typeof content === 'string' ? '' : content.reduce(addReasoning, '');
+  if (inBlocks || !isRecord(extra)) return inBlocks;
+  const { reasoning, reasoning_content } = extra;
+  const own = asString(reasoning_content) ?? '';
+  return isRecord(reasoning) ? addSummary(own, reasoning) : own;
+}
+
+function addReasoning(reasoning: string, block: unknown): string {
+  if (isText(block)) return add(reasoning, block['thought'] && block['text'], '');
+  if (!isRecord(block) || !isReasoning(block)) return reasoning;
+  const bedrock = block['reasoningText'] ?? block['reasoning_content'];
+  const part = block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']);
+  // Chunks with an index have been merged, so each block is a paragraph. Without one, a block may be a single word.
+  return addSummary(add(reasoning, part, block['index'] == null ? '' : '\n\n'), block);
+}
+
+function addSummary(reasoning: string, { summary }: Values): string {
+  return toList(summary).reduce<string>((sum, part) => add(sum, isRecord(part) && part['text'], '\n\n'), reasoning);
+}
+
+function add(text: string, part: unknown, separator: string): string {
+  return asString(part) ? (text && text + separator) + part : text;
 }
 
 /** Whether the content holds something that `text` and `reasoning` do not tell of, such as an image. */

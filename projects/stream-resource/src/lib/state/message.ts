@@ -34,6 +34,7 @@ export function idOf(raw: unknown): string | undefined {
 
 /** A speaker that LangChain does not know, such as a named critic, counts as `ai`. */
 export function typeOf({ type, role }: Values): BaseMessage['type'] | 'remove' {
+  if (type === 'ai' || type === 'human' || type === 'tool') return type;
   const kind = kindOf(type);
   return kind === 'ai' ? kind : (getOwn(TYPES, kind) ?? getOwn(TYPES, kindOf(role)) ?? 'ai');
 }
@@ -48,7 +49,7 @@ export function toMessage(
   const given = fields['content'] ?? '';
   const content = (typeof given === 'object' ? toList(given) : String(given)) as MessageContent;
   // Python writes null for an absent field.
-  const message = filterKeys(fields, (name, value) => value != null && !OUR_FIELDS.test(name));
+  const message = filterKeys(fields, (name, value) => value != null && name !== 'origin');
   message['type'] = typeOf(fields);
   message['content'] = content;
   if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);

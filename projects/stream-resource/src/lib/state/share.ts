@@ -10,8 +10,24 @@ export function share<V>(previous: unknown, next: V, depth = 0): V {
   return isPlain(next) && isPlain(previous) ? (shareRecord(previous, next, depth + 1) as V) : next;
 }
 
-export function isEqual(a: unknown, b: unknown): boolean {
-  return share(a, b) === a;
+/** Allocates nothing, since it is run on every message of every snapshot. */
+export function isEqual(a: unknown, b: unknown, depth = 0): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || depth > MAX_DEPTH) return false;
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let index = a.length; index--;) if (!isEqual(a[index], b[index], depth + 1)) return false;
+    return true;
+  }
+  if (!isPlain(a) || !isPlain(b)) return false;
+  let surplus = 0;
+  for (const key in a) {
+    // An absent `__proto__` would read as the prototype, which looks like an empty object.
+    if (a[key] !== b[key] && !(Object.hasOwn(b, key) && isEqual(a[key], b[key], depth + 1))) return false;
+    if (a[key] !== undefined) surplus++;
+  }
+  for (const key in b) if (b[key] !== undefined) surplus--;
+  return !surplus;
 }
 
 /** `previous` if the lists hold the very same items, else `next`. */
@@ -24,47 +40,28 @@ export function shareItems<Item>(previous: Item[], next: Item[]): Item[] {
 
 /** `previous` if the objects hold the very same values, else `next`. */
 export function shareFields<Fields extends object>(previous: Fields | undefined, next: Fields): Fields {
-  const keys = Object.keys(next) as (keyof Fields)[];
-  return previous && keys.every((key) => previous[key] === next[key]) && Object.keys(previous).length === keys.length
-    ? previous
-    : next;
+  if (!previous) return next;
+  for (const key in next) if (previous[key] !== next[key]) return next;
+  return Object.keys(previous).length === Object.keys(next).length ? previous : next;
 }
 
 function shareList(previous: unknown[], next: unknown[], depth: number): unknown[] {
   let byId: Map<unknown, unknown> | undefined;
-  let same = previous.length === next.length;
   const shared = next.map((item, index) => {
-    let counterpart = previous[index];
+    const counterpart = previous[index];
+    if (isEqual(counterpart, item, depth)) return counterpart;
     // An item with an id keeps its identity when others are removed before it.
     const id = idOf(item);
-    if (id && id !== idOf(counterpart)) {
-      byId ??= new Map(previous.map((old) => [idOf(old), old]));
-      counterpart = byId.get(id);
-    }
-    const part = share(counterpart, item, depth);
-    same &&= part === previous[index];
-    return part;
+    if (!id || id === idOf(counterpart)) return share(counterpart, item, depth);
+    byId ??= new Map(previous.map((old) => [idOf(old), old]));
+    return share(byId.get(id), item, depth);
   });
-  return same ? previous : shared;
+  return shareItems(previous, shared);
 }
 
 function shareRecord(previous: Values, next: Values, depth: number): Values {
-  const keys = Object.keys(next);
-  let index = 0;
-  let part: unknown;
-  // Most records are unchanged, so nothing is copied before the first difference.
-  for (; index < keys.length; index++) {
-    const key = keys[index]!;
-    const old = getOwn(previous, key);
-    part = share(old, next[key], depth);
-    if (part !== old || old === undefined) break;
-  }
-  if (index === keys.length && Object.keys(previous).length === index) return previous;
   const shared = { ...next };
-  keys.forEach((key, at) => {
-    const old = getOwn(previous, key);
-    setOwn(shared, key, at < index ? old : at === index ? part : share(old, next[key], depth));
-  });
+  for (const key in next) setOwn(shared, key, share(getOwn(previous, key), next[key], depth));
   return shareFields(previous, shared);
 }
 
@@ -74,5 +71,8 @@ function idOf(item: unknown): unknown {
 
 /** Optimistic values can hold a `Date` or a `File`, whose keys say nothing about its content. */
 function isPlain(value: unknown): value is Values {
-  return isRecord(value) && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
+  return (
+    isRecord(value) &&
+    (value.constructor === Object || !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype))
+  );
 }

@@ -22,10 +22,6 @@ export class Transcript {
     return id ? (this.#positions.get(id) ?? -1) : -1;
   }
 
-  slice(end: number): Transcript {
-    return new Transcript(this.raw.slice(0, end), this.messages.slice(0, end));
-  }
-
   /**
    * The transcript of the next snapshot, whose unchanged messages must be the very objects of this one's `raw`.
    * A new message takes the key of the claimant that had its id, or else of one in `byPosition` of its type.

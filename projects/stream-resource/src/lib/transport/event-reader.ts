@@ -45,7 +45,7 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): (text: string) 
   });
 
   return (text) => {
-    if (!tooLarge) parser.feed(text);
+    if (text && !tooLarge) parser.feed(text);
     const completed = events;
     events = [];
     // The events before the large one are handed over first; the caller then asks again.
