@@ -30,6 +30,8 @@ export interface FoldHost {
   commit(values: Values, ends?: (source: { task: string; rootNode: string }) => boolean): void;
   /** Fetches the server's state. Resolves to `undefined` if that fails or the run has ended. */
   fetch(checkpointId?: string): Promise<ThreadState | undefined>;
+  /** Fetches the graph's nodes and edges. */
+  graph(): Promise<unknown>;
   /** Shows in `error()`, and lets the run go on. */
   report(error: StreamResourceError): void;
 }

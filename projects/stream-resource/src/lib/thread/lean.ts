@@ -26,6 +26,7 @@ export function startFold(
         (state) => (isOver() ? undefined : state),
         () => undefined,
       ),
+    graph: () => thread.call('getGraph', { assistantId: thread.address.assistantId }),
     report: (error) => void thread.fail(error),
   });
 }

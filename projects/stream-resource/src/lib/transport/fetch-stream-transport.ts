@@ -66,6 +66,10 @@ export class FetchStreamTransport implements StreamTransport {
     return this.#json(signal, 'POST', `${threadPath(request)}/state`, { values, as_node: asNode, checkpoint });
   }
 
+  getGraph({ assistantId, signal }: RequestOf<'getGraph'>): ReturnType<Required<StreamTransport>['getGraph']> {
+    return this.#json(signal, 'GET', `/assistants${segment(assistantId)}/graph`, undefined, isRecord);
+  }
+
   searchThreads({ signal, ...query }: SearchRequest): Promise<ThreadInfo[]> {
     const select = ['thread_id', 'status', 'metadata', 'created_at', 'updated_at'];
     const body = { ...query, select, sort_by: 'updated_at', sort_order: 'desc' };

@@ -60,6 +60,11 @@ export interface StreamTransport {
   updateState?(
     request: ThreadRequest & { values: Record<string, unknown> | null; asNode?: string; checkpointId?: string },
   ): Promise<unknown>;
+  /** Lean mode reads from the edges which nodes run in one step. Without it, their updates merge as they arrive. */
+  getGraph?(request: {
+    assistantId: string;
+    signal: AbortSignal;
+  }): Promise<{ edges: { source: string; target: string; conditional?: boolean }[] }>;
   /** Threads, the most recently updated first. */
   searchThreads?(request: SearchRequest): Promise<ThreadInfo[]>;
   /** Merges `metadata` into the thread's. */
