@@ -20,7 +20,7 @@ export function createRef(
   binding: Binding,
   destroy: () => void,
 ): Record<keyof (StreamResourceRef & RefInternals), unknown> {
-  const { branches, history, checkpoints, hasMoreHistory, ...signals } = binding.subjects.signals;
+  const { branches, history, checkpoints, hasMoreHistory, toolCalls, ...signals } = binding.subjects.signals;
   const run = (action: (seat: Seat) => Promise<RunOutcome>): Promise<RunOutcome> =>
     binding.act(action, Promise.resolve({ status: 'stopped' }));
   const ask = (action: (seat: Seat) => Promise<void> | void): Promise<void> =>
@@ -33,7 +33,7 @@ export function createRef(
 
   const methods: Omit<
     StreamResourceRef<Values>,
-    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'hasValue'
+    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'toolCalls' | 'hasValue'
   > = {
     submit: (input, options) =>
       run(({ thread, member }) => thread.submit(member, input ?? null, (options ?? {}) as RunOptions)),
@@ -70,6 +70,7 @@ export function createRef(
     history: loading(history),
     checkpoints: loading(checkpoints),
     hasMoreHistory: loading(hasMoreHistory),
+    toolCalls: computed(() => toolCalls()()),
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
   };

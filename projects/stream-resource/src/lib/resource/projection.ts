@@ -2,7 +2,7 @@ import type { ResourceStatus } from '@angular/core';
 import type { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageOrigin } from '../protocol/messages';
-import type { QueuedSubmission } from '../protocol/progress';
+import type { QueuedSubmission, ToolCall } from '../protocol/progress';
 import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
 import { toMessage } from '../state/message';
@@ -101,7 +101,7 @@ export class Projection {
       branches,
       isThreadLoading: !!restoring,
       queue: view.queued.map((submission) => this.#entryFor(submission)),
-      toolCalls: this.#toolCalls.list(base, tail, view.openCalls),
+      toolCalls: this.#pairing(tail),
       subgraphs: view.subgraphs.list,
     });
   }
@@ -109,7 +109,6 @@ export class Projection {
   /** The path of nearly every publish: since the last `show()`, drafts have grown and nothing else has changed. */
   showTokens(): void {
     const { of } = this.#subjects;
-    const view = this.#view;
     const tail = this.#drafts.map(messageOf);
     const shown = of.messages.value;
     const from = this.#before.length;
@@ -120,12 +119,14 @@ export class Projection {
       of.messages.next(messages);
       of.value.next(value);
       of.snapshot.next({ status: 'loading', value });
+      if (tail.some(hasCalls)) of.toolCalls.next(this.#pairing(tail));
     }
-    if (tail.some(hasCalls)) {
-      const toolCalls = this.#toolCalls.list(view.base, tail, view.openCalls);
-      if (toolCalls !== of.toolCalls.value) of.toolCalls.next(toolCalls);
-    }
-    if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: view.subgraphs.list });
+    if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list });
+  }
+
+  #pairing(tail: BaseMessage[]): () => ToolCall[] {
+    const { base, openCalls } = this.#view;
+    return () => this.#toolCalls.list(base, tail, openCalls);
   }
 
   #showTimeline({ tree, tip }: Branches): void {

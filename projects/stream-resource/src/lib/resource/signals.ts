@@ -3,7 +3,7 @@ import { toSignal } from '@angular/core/rxjs-interop';
 import { BehaviorSubject } from 'rxjs';
 import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
-import type { QueuedSubmission } from '../protocol/progress';
+import type { QueuedSubmission, ToolCall } from '../protocol/progress';
 import type { ThreadState } from '../protocol/wire';
 import type { Branches } from '../state/branches';
 import { shareItems } from '../state/share';
@@ -12,12 +12,14 @@ import type { StreamResourceSignals } from './ref';
 type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<StreamResourceSignals<Values>[Name]> };
 
 /** What each signal holds at one moment. `branches` is private, and makes `versions()` reactive. */
-export interface SignalValues extends Omit<PublicValues, 'value' | 'queue' | 'history' | 'checkpoints'> {
+export interface SignalValues extends Omit<PublicValues, 'value' | 'queue' | 'history' | 'checkpoints' | 'toolCalls'> {
   value: Values;
   queue: QueuedSubmission[];
   history: ThreadState[];
   checkpoints: ThreadState[];
   branches: Branches | undefined;
+  /** Calls are paired with their results only for an app that reads them. */
+  toolCalls: () => ToolCall[];
 }
 
 type Name = keyof SignalValues;
@@ -49,7 +51,7 @@ export class Subjects {
       customEvent: undefined,
       nextNodes: [],
       queue: [],
-      toolCalls: [],
+      toolCalls: () => [],
       nodes: [],
       subgraphs: [],
     };

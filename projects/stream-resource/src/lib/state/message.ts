@@ -1,4 +1,4 @@
-import { asString, filterKeys, getOwn, isRecord, parseJson, toList, type Values } from '../protocol/json';
+import { asString, filterKeys, getOwn, isRecord, parseJson, setOwn, toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageContent, MessageDelivery, MessageOrigin } from '../protocol/messages';
 import { reasoningOf, textOf } from './content';
 
@@ -48,8 +48,11 @@ export function toMessage(
   const fields = fieldsOf(raw);
   const given = fields['content'] ?? '';
   const content = (typeof given === 'object' ? toList(given) : String(given)) as MessageContent;
-  // Python writes null for an absent field.
-  const message = filterKeys(fields, (name, value) => value != null && name !== 'origin');
+  const message: Values = {};
+  for (const name in fields) {
+    // Python writes null for an absent field.
+    if (fields[name] != null && name !== 'origin') setOwn(message, name, fields[name]);
+  }
   message['type'] = typeOf(fields);
   message['content'] = content;
   if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);

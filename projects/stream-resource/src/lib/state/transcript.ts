@@ -56,6 +56,7 @@ export class Transcript {
   /** The message, if this transcript has it: under its id, or without one, at its position. */
   #carry(item: unknown, index: number): BaseMessage | undefined {
     if (item === this.raw[index]) return this.messages[index];
+    if (!this.raw.length) return undefined;
     const id = idOf(item);
     const at = id && this.messages[index]?.id !== id ? this.indexOf(id) : index;
     const old = this.messages[at];
@@ -65,7 +66,8 @@ export class Transcript {
 }
 
 function withUniqueKeys(messages: BaseMessage[], previous: Transcript, keys: Keys): BaseMessage[] {
-  if (messages.every((message, index) => message === previous.messages[index])) return messages;
+  if (!previous.messages.length || messages.every((message, index) => message === previous.messages[index]))
+    return messages;
   const seen = new Set<string>();
   return messages.map((message) => {
     const unique = seen.has(message.key) ? { ...message, key: keys.mint() } : message;
