@@ -1,3 +1,4 @@
+import type { Injector } from '@angular/core';
 import {
   type ActivatedRouteSnapshot,
   createUrlTreeFromSnapshot,
@@ -8,6 +9,7 @@ import {
   UrlTree,
 } from '@angular/router';
 import { StreamResourceError } from 'stream-resource';
+import { routesUnder } from './child-routes';
 
 /** A way down from some route to one that has the parameter. */
 interface Target {
@@ -21,7 +23,12 @@ export function readParam(route: ActivatedRouteSnapshot, param: string): string 
 }
 
 /** The current URL with the parameter set, on the nearest route that has it. */
-export function urlWithParam(route: ActivatedRouteSnapshot, config: Route[], param: string, id: string): UrlTree {
+export async function urlWithParam(
+  route: ActivatedRouteSnapshot,
+  injector: Injector,
+  param: string,
+  id: string,
+): Promise<UrlTree> {
   const line = lineOf(route);
   const urlFrom = (base: ActivatedRouteSnapshot, commands: unknown[]): UrlTree =>
     createUrlTreeFromSnapshot(base, commands, route.queryParams, route.fragment);
@@ -40,7 +47,7 @@ export function urlWithParam(route: ActivatedRouteSnapshot, config: Route[], par
     const below = line.slice(depth + 1);
     const current = below.flatMap(({ url }) => url);
     const params = Object.assign({}, ...line.map((step) => step.params), { [param]: id }) as Record<string, string>;
-    const [best] = targetsIn(base.routeConfig ? childrenOf(base.routeConfig) : config, outlet, param)
+    const [best] = targetsIn(await routesUnder(base, route, injector), outlet, param)
       .map(({ parts, route: found }) => {
         const paths = parts.map((part) => (part.startsWith(':') ? params[part.slice(1)] : part));
         const differsAt = paths.findIndex((path, at) => path !== current[at]?.path);
@@ -86,14 +93,9 @@ function targetsIn(routes: Route[], outlet: string, param: string): Target[] {
     .flatMap((route) => {
       const parts = partsOf(route);
       if (parts.includes(`:${param}`)) return [{ parts, route }];
-      const nested = targetsIn(childrenOf(route), PRIMARY_OUTLET, param);
+      const nested = targetsIn(route.children ?? [], PRIMARY_OUTLET, param);
       return nested.map((target) => ({ ...target, parts: [...parts, ...target.parts] }));
     });
-}
-
-/** The router has no public way to the routes that `loadChildren` gave. */
-function childrenOf(route: Route & { _loadedRoutes?: Route[] }): Route[] {
-  return route.children ?? route._loadedRoutes ?? [];
 }
 
 function partsOf(route: Route | null): string[] {

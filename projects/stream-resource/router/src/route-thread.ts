@@ -48,8 +48,8 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
   const watch = router.events.subscribe((event) => event instanceof NavigationEnd && threadId.set(read()));
   injector.get(DestroyRef).onDestroy(() => watch.unsubscribe());
 
-  function urlOf(id: string): UrlTree {
-    if (!queryParam && !commands) return urlWithParam(route.snapshot, router.config, param, id);
+  async function urlOf(id: string): Promise<UrlTree> {
+    if (!queryParam && !commands) return urlWithParam(route.snapshot, injector, param, id);
     return router.createUrlTree([...(commands?.(id) ?? [])], {
       relativeTo: route,
       queryParams: queryParam ? { [queryParam]: id } : {},
@@ -60,13 +60,18 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
 
   async function onThreadId(id: string): Promise<boolean> {
     const before = threadId();
-    // Navigating now would cancel the user's own navigation.
-    while (router.currentNavigation() && !watch.closed) {
-      await firstValueFrom(router.events, { defaultValue: undefined });
+    while (!watch.closed && threadId() === before && before !== id) {
+      // Navigating now would cancel the user's own navigation.
+      if (router.currentNavigation()) {
+        await firstValueFrom(router.events, { defaultValue: undefined });
+        continue;
+      }
+      const { snapshot } = router.routerState;
+      const url = await urlOf(id);
+      const hasMoved = watch.closed || router.currentNavigation() || router.routerState.snapshot !== snapshot;
+      if (!hasMoved) return router.navigateByUrl(url, { replaceUrl });
     }
-    if (threadId() === id) return true;
-    if (watch.closed || threadId() !== before) return false;
-    return router.navigateByUrl(urlOf(id), { replaceUrl });
+    return threadId() === id;
   }
 
   return { threadId: threadId.asReadonly(), onThreadId };

@@ -1,8 +1,9 @@
 import { Location } from '@angular/common';
 import { provideLocationMocks } from '@angular/common/testing';
-import { ChangeDetectionStrategy, Component, inject, InjectionToken } from '@angular/core';
+import { ChangeDetectionStrategy, Component, inject, InjectionToken, NgModule } from '@angular/core';
 import { TestBed } from '@angular/core/testing';
-import { provideRouter, Router, RouterOutlet, type Routes, type UrlMatcher } from '@angular/router';
+import { provideRouter, Router, RouterModule, RouterOutlet, type Routes, type UrlMatcher } from '@angular/router';
+import { of } from 'rxjs';
 import { streamResource } from 'stream-resource';
 import { routeThread, type RouteThreadOptions } from 'stream-resource/router';
 import { provideStreamResourceTesting, StreamResourceTestingController } from 'stream-resource/testing';
@@ -34,6 +35,11 @@ class Shell {}
 
 const chats = (...paths: string[]) => paths.map((path) => ({ path, component: Chat }));
 const blanks = (...paths: string[]) => paths.map((path) => ({ path, children: [] }));
+const lazy = (loadChildren: Routes[number]['loadChildren']) => [{ path: 'ai', loadChildren }];
+
+@NgModule({ imports: [RouterModule.forChild(chats('new', 't/:threadId'))] })
+class ChatModule {}
+
 const optionalId: UrlMatcher = ([first, threadId]) =>
   first?.path === 'chat'
     ? { consumed: threadId ? [first, threadId] : [first], posParams: threadId && { threadId } }
@@ -83,6 +89,9 @@ const layouts: [string, Routes, string, string, RouteThreadOptions?, typeof Shel
     '/chat/ID',
   ],
   ['lazy routes', [{ path: 'ai', loadChildren: async () => chats('new', 't/:threadId') }], '/ai/new', '/ai/t/ID'],
+  ['a default export', lazy(async () => ({ default: chats('new', 't/:threadId') })), '/ai/new', '/ai/t/ID'],
+  ['a loader that injects', lazy(() => inject(Router) && of(chats('new', 't/:threadId'))), '/ai/new', '/ai/t/ID'],
+  ['a lazy NgModule', lazy(async () => ChatModule), '/ai/new', '/ai/t/ID'],
   ['a matcher', [{ matcher: optionalId, component: Chat }], '/chat', '/chat/ID'],
   [
     'a named outlet',
@@ -163,6 +172,18 @@ describe('routeThread()', () => {
     decide!(isAllowed);
     expect(await written).toBe(!isAllowed);
     expect(router.url).toBe(isAllowed ? '/slow' : '/new');
+  });
+
+  it('yields to a navigation that begins while it looks through lazy routes', async () => {
+    let gate = Promise.resolve();
+    const routes = [...lazy(() => gate.then(() => chats('', ':threadId'))), { path: 'away', component: Shell }];
+    const { router } = await openApp(routes, '/ai');
+    let open = () => {};
+    gate = new Promise((resolve) => (open = resolve));
+    const written = chat.route.onThreadId('new');
+    await router.navigateByUrl('/away');
+    open();
+    expect([await written, router.url]).toEqual([false, '/away']);
   });
 
   it('names what is wrong with the routes or the options', async () => {
