@@ -107,6 +107,44 @@ it('pauses at interrupts, and shows the answer of the resume', async () => {
   expect(agent.interrupts()).toEqual([]);
 });
 
+it('keeps an answer and its call through an interrupt and the resume', async () => {
+  const { server, open } = setUp();
+  const { agent, texts, say } = open();
+  void say('Hi');
+  const run = await server.expectRun();
+  await run.sendTokens('May ', 'I?');
+  const { key } = agent.messages()[1];
+  const call = await run.sendToolCall('erase');
+  await run.interrupt('Sure?');
+  expect(agent.messages()[1]).toMatchObject({ key, text: 'May I?', delivery: 'done' });
+  expect(agent.toolCalls()[0].status).toBe('interrupted');
+  void agent.submit(null, { resume: true });
+  const resumed = await server.expectRun();
+  await resumed.sendToolResult(call, 'Erased');
+  await resumed.finish();
+  expect([texts(), agent.messages()[1].key]).toEqual([['Hi', 'May I?', 'Erased'], key]);
+});
+
+it.each([
+  ['a node', 'messages', 'ask:1'],
+  ['a subgraph', 'messages|ask:1', 'ask:1|model:2'],
+])('keeps the raw tokens of %s that then pauses, beside those of a finished sibling', async (_, event, namespace) => {
+  const { server, open } = setUp();
+  const { agent, texts, say } = open();
+  const token = (content: string, task: string) => [
+    { type: 'ai', id: content, content },
+    { langgraph_node: task.split('|').at(-1)!.split(':')[0], langgraph_checkpoint_ns: task },
+  ];
+  void say('Hi');
+  const run = await server.expectRun();
+  await run.sendEvent('messages', token('Aside', 'aside:3'));
+  await run.sendEvent('updates', { aside: { messages: [{ type: 'ai', id: 'Aside', content: 'Aside' }] } });
+  await run.sendEvent(event, token('May I?', namespace));
+  await run.interrupt('Sure?');
+  expect(texts().sort()).toEqual(['Aside', 'Hi', 'May I?']);
+  expect([agent.interrupt()?.value, agent.nextNodes()]).toEqual(['Sure?', ['ask']]);
+});
+
 it('fails a run or a request, and serves the retry', async () => {
   const { server, open } = setUp();
   const { agent, texts, say } = open();

@@ -69,6 +69,9 @@ export class RunRecord {
     if (event === 'error') return this.end('error', data);
     if (event === 'end') return this.end(String((ɵisRecord(data) && data['status']) || 'success'));
     if (ɵisRecord(data)) this.#remember(event, data);
+    else if (event.startsWith('messages') && Array.isArray(data)) {
+      this.#step.hear(String(data[1]?.langgraph_checkpoint_ns ?? event.slice('messages|'.length)));
+    }
     this.emit(event, data);
   }
 
@@ -109,6 +112,7 @@ export class RunRecord {
     const [mode, ...namespace] = event.split('|');
     if (mode !== 'values' && mode !== 'updates') return;
     if (asked) this.#step.ask(asked);
+    if (event === 'updates') for (const node of Object.keys(data)) this.#step.finish(node);
     if (mode === 'updates' || !Object.keys(data).length) return;
     if (namespace.length) return this.#step.enter(namespace, data);
     this.#tip = this.thread.store(this.#tip, data, this.#metadata);

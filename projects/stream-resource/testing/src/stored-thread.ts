@@ -3,6 +3,7 @@ import {
   type MessageInput,
   type ThreadInfo,
   type ThreadState,
+  ɵtoList,
   ɵtoWireMessage,
   ɵtypeOf,
   ɵuuid,
@@ -82,7 +83,7 @@ export class ThreadRecord {
 
   seed({ messages = [], values, interrupts = [] }: ThreadSeed): void {
     const { [this.messagesKey]: inValues, ...rest } = (values ?? {}) as Values;
-    const all = [...listOf(inValues), ...messages].map(ɵtoWireMessage);
+    const all = [...ɵtoList(inValues), ...messages].map(ɵtoWireMessage);
     if (!all.length && (values || interrupts.length)) this.commit(this.head, rest);
     for (const message of all) {
       const update = { ...rest, [this.messagesKey]: [message] };
@@ -134,21 +135,17 @@ export function overTheWire<Value>(value: Value): Value {
   return value === undefined ? value : JSON.parse(JSON.stringify(value));
 }
 
-export function listOf(value: unknown): unknown[] {
-  return value == null ? [] : Array.isArray(value) ? value : [value];
-}
-
 /** Sets the step that a checkpoint stands before. */
 export function setTasks(state: ThreadState, tasks: readonly Task[]): void {
-  state.next = tasks.map(({ name }) => name);
+  state.next = tasks.filter(({ name, result }) => !result || name === '__start__').map(({ name }) => name);
   state.tasks = overTheWire(
     tasks.map((task) => ({ id: ɵuuid(), interrupts: [], ...task })),
   ) as unknown as ThreadState['tasks'];
 }
 
 function addMessages(stored: unknown, added: unknown): Values[] {
-  const messages = new Map((listOf(stored) as Values[]).map((message) => [message['id'] ?? message, message]));
-  for (const given of listOf(added).map(ɵtoWireMessage)) {
+  const messages = new Map((ɵtoList(stored) as Values[]).map((message) => [message['id'] ?? message, message]));
+  for (const given of ɵtoList(added).map(ɵtoWireMessage)) {
     const { role, ...fields } = given;
     const message = { ...fields, type: ɵtypeOf(given), id: given['id'] ?? ɵuuid() };
     if (message.type !== 'remove') messages.set(message.id, message);

@@ -1,6 +1,14 @@
-import { type RunBody, type StreamEvent, ɵcreateEventReader, ɵisRecord, ɵtoWireMessage, ɵuuid } from 'stream-resource';
+import {
+  type RunBody,
+  type StreamEvent,
+  ɵcreateEventReader,
+  ɵisRecord,
+  ɵtoList,
+  ɵtoWireMessage,
+  ɵuuid,
+} from 'stream-resource';
 import type { RunRecord } from './run-record';
-import { listOf, NODE, type Values } from './stored-thread';
+import { NODE, type Values } from './stored-thread';
 
 /** A run that the app has started. The test plays the graph. Each method resolves once the signals have changed. */
 export interface TestRun {
@@ -67,7 +75,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
       langgraph_step: step,
       langgraph_checkpoint_ns: `${node}:${run.id}-${step}`,
     };
-    run.emit('messages', [message, metadata]);
+    run.relay({ event: 'messages', data: [message, metadata] });
   }
 
   function chunk(fields: Values): Answer {
@@ -78,7 +86,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
 
   function endStep(update: Values | undefined, node?: string): void {
     if (!answer && !update) return;
-    const messages = [...listOf(answer && toStored(answer)), ...listOf(update?.[messagesKey]).map(ɵtoWireMessage)];
+    const messages = [...ɵtoList(answer && toStored(answer)), ...ɵtoList(update?.[messagesKey]).map(ɵtoWireMessage)];
     run.step({ ...update, ...(messages.length > 0 && { [messagesKey]: messages }) }, node);
     answer = undefined;
     step++;

@@ -103,6 +103,10 @@ export class TestServer implements Required<StreamTransport> {
     });
   }
 
+  getGraph(): Promise<{ edges: [] }> {
+    return this.#answer('getGraph', () => ({ edges: [] }));
+  }
+
   searchThreads({ metadata, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
     return this.#answer('searchThreads', () => {
       const found = [...this.threads.values()].filter((thread) => contains(thread.metadata, overTheWire(metadata)));
