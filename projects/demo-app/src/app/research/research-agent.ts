@@ -32,10 +32,7 @@ export interface Research {
 }
 
 /** The same reducers as the graph's. Keys that are not listed keep their last value. */
-const channels = stateChannels<ResearchState>(
-  { sources: appendList, findings: appendList, progress: sumNumbers },
-  { parallel: [['web', 'papers', 'news']] },
-);
+const channels = stateChannels<ResearchState>({ sources: appendList, findings: appendList, progress: sumNumbers });
 
 /** The research graph, on the thread that the URL names. Call it in an injection context. */
 export function research(options: Pick<StreamResourceOptions, 'streamMode' | 'fetch' | 'onFinish'>): Research {

@@ -23,8 +23,8 @@ export interface Traffic {
         } @else {
           <strong>Lean mode saved nothing this time:</strong>
         }
-        {{ lean | number }} against {{ full | number }} with snapshots. This state is tiny, so most of both is tokens.
-        The saving grows with the size of the state and the number of steps.
+        {{ lean | number }} against {{ full | number }} with snapshots. Each snapshot repeats the whole state, which
+        here holds 40 kB of filler in place of documents.
       </p>
     } @else {
       <p>
