@@ -102,10 +102,11 @@ export class BinaryOperatorAggregate<
   Default extends Value | undefined = Value | undefined,
 > extends BaseChannel<Aggregate<Value, Default>, Update, Value | undefined> {
   readonly #operator: BinaryOperator<Value, Update>;
-  readonly #default: Default | undefined;
+  readonly #default: Value | undefined;
   #value: Value | undefined;
 
-  constructor(operator: BinaryOperator<Value, Update>, defaultValue?: Default) {
+  // Naming `Value` here lets the default type an operator that has no annotations.
+  constructor(operator: BinaryOperator<Value, Update>, defaultValue?: Default | Value) {
     super();
     this.#operator = operator;
     this.#value = this.#default = defaultValue;
@@ -138,7 +139,7 @@ export class BinaryOperatorAggregate<
   }
 }
 
-type Aggregate<Value, Default> = undefined extends Default ? Value | undefined : Value;
+type Aggregate<Value, Default> = Value | (undefined extends Default ? undefined : never);
 
 /** Keeps a value for one step: a step without an update brings the default back. */
 export class EphemeralChannel<Value> extends BaseChannel<EphemeralValue<Value>, Value, null> {

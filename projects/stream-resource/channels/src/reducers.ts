@@ -20,10 +20,10 @@ export const REMOVE_ALL = '__remove_all__';
  * Appends messages. One with a known id replaces that message, `{ type: 'remove', id }` removes it, and with the id
  * `'__remove_all__'` removes all that come before. Messages keep their spelling, and get no id.
  */
-export function addMessages<Message = MessageInput>(
+export function addMessages<Message = MessageInput, Added = Message>(
   current: readonly Message[],
-  update: NoInfer<Message | Removal | readonly (Message | Removal)[]>,
-): Message[] {
+  update: Added | Removal | readonly (Added | Removal)[],
+): (Message | Added)[] {
   const given = toList(update) as Message[];
   const cleared = given.map((message) => isRemoval(message) && idOf(message) === REMOVE_ALL).lastIndexOf(true);
   if (cleared >= 0) return given.slice(cleared + 1);
@@ -52,7 +52,10 @@ export function replaceValue<Value>(_current: Value, update: Value): Value {
 }
 
 /** Lays the update's keys over the value's, one level deep. */
-export function mergeObjects<Value extends object>(current: Value, update: NoInfer<Partial<Value>>): Value {
+export function mergeObjects<Value extends object, Update extends object = Partial<Value>>(
+  current: Value,
+  update: Update,
+): Value & Update {
   return { ...current, ...update };
 }
 
@@ -66,7 +69,7 @@ export function maxValue(current: number, update: number): number {
 }
 
 /** Appends the items of a list, or one item that is no list. */
-export function appendList<Item>(current: readonly Item[], update: NoInfer<Item | readonly Item[]>): Item[] {
+export function appendList<Item>(current: readonly Item[], update: Item | readonly Item[]): Item[] {
   return [...toList(current), ...toList(update)] as Item[];
 }
 

@@ -60,6 +60,25 @@ stateChannels<State>({
   phase: new LastValueChannel('plan'),
   hint: new AnyValueChannel(),
 });
+// A default, or the key, gives its type to an operator that is generic or has no annotations.
+stateChannels<State>({
+  messages: new BinaryOperatorAggregate(addMessages, []),
+  sources: new BinaryOperatorAggregate(appendList, []),
+  total: new BinaryOperatorAggregate((current, update) => current + update, 0),
+  seen: new BinaryOperatorAggregate(mergeObjects, {}),
+});
+typeOf(new BinaryOperatorAggregate((current, update) => current + update, 0).update([10, 20, 30])).is<number>();
+typeOf(appendList([], ['a'])).is<string[]>();
+typeOf(mergeObjects({ a: 1 }, { b: 'b' }).b).is<string>();
+typeOf(addMessages([], [{ role: 'user', content: 'Hi' }])).is<{ role: string; content: string }[]>();
+addMessages(agent.messages(), [
+  { role: 'user', content: 'Hi' },
+  { type: 'remove', id: '1' },
+]);
+// @ts-expect-error a sum starts from a number
+new BinaryOperatorAggregate(sumNumbers, '0');
+// @ts-expect-error a number is no object
+stateChannels<State>({ total: mergeObjects });
 stateChannels({ anything: sumNumbers, list: new TopicChannel() });
 
 // @ts-expect-error no such key
