@@ -30,4 +30,4 @@ export {
   type StateReducer,
   sumNumbers,
 } from './reducers';
-export { type ChannelSpec, stateChannels, type StateChannelsOptions } from './state-channels';
+export { type ChannelSpec, stateChannels } from './state-channels';

@@ -13,6 +13,7 @@ import {
   ɵtoList as toList,
 } from 'stream-resource';
 import { warnOfDifferences } from './check';
+import type { Edges } from './edges';
 import { isCached, type Report, reportsIn, splitName } from './events';
 import { isRemoval } from './reducers';
 import type { Folded, Rules, Values } from './rules';
@@ -43,13 +44,13 @@ export class RunFold implements Fold {
   #isFetching = false;
   #isStale = false;
 
-  constructor(host: FoldHost, rules: Rules, parallel: readonly (readonly string[])[]) {
+  constructor(host: FoldHost, rules: Rules, edges: Edges | undefined) {
     this.#host = host;
     this.#rules = rules;
-    this.#steps = new Steps(parallel);
+    this.#steps = new Steps(edges);
     this.#before = { values: host.model.conversation.values };
     this.#mode = host.body ? 'fold' : 'fetch';
-    this.ready = host.body ? this.#findStart(host.body) : Promise.resolve();
+    this.ready = Promise.all([host.body && this.#findStart(host.body), edges?.ready]).then(() => undefined);
   }
 
   apply({ event, data }: StreamEvent): void {
@@ -99,10 +100,11 @@ export class RunFold implements Fold {
       if (forkedAt) tasks = state.tasks ?? [];
     }
     // New input discards the unfinished step, and a named checkpoint runs all of it again.
-    if (input) return;
+    if (input) return this.#steps.enter();
     // The input that a checkpoint has recorded is applied without an update.
     if (tasks.some(({ name }) => name === '__start__')) this.#giveUp();
-    else if (!checkpoint?.checkpoint_id) this.#steps.resume(tasks);
+    else if (checkpoint?.checkpoint_id) this.#steps.repeat(tasks);
+    else this.#steps.resume(tasks);
   }
 
   /** The first commit tells the thread that the server has the input. */

@@ -1,4 +1,5 @@
 import type { StateChannels } from 'stream-resource';
+import { Edges } from './edges';
 import type { StateReducer } from './reducers';
 import { RunFold } from './run-fold';
 import { Rules } from './rules';
@@ -16,17 +17,9 @@ interface ChannelOf<Value> {
   fromCheckpoint: object;
 }
 
-export interface StateChannelsOptions {
-  /**
-   * For lean mode: groups of nodes that run in one step. The server merges their updates in the order of their names,
-   * and the stream tells that they belong together only if they send messages.
-   */
-  parallel?: readonly (readonly string[])[];
-}
-
 /**
  * Describes how a graph's state merges, for the `channels` option. Keys that it does not list keep the last value, and
- * messages use `addMessages`. It holds no state, so one definition can serve many threads.
+ * messages use `addMessages`. One definition can serve many threads.
  *
  * ```ts
  * channels: stateChannels({ sources: new TopicChannel(), total: sumNumbers })
@@ -34,11 +27,17 @@ export interface StateChannelsOptions {
  */
 export function stateChannels<T extends object = Record<string, unknown>>(
   spec: NoInfer<ChannelSpec<T>> = {},
-  { parallel = [] }: StateChannelsOptions = {},
+  _options?: { parallel?: readonly (readonly string[])[] },
 ): StateChannels<T> {
   const rules = new Rules(spec);
+  const edgesByThread = new WeakMap<object, Edges>();
   return {
     ɵmerge: (values, update, messagesKey) => rules.step({ values }, [update], messagesKey).values,
-    ɵfold: (host) => new RunFold(host, rules, parallel),
+    ɵfold: (host) => {
+      // A joined run is not folded, so it needs none.
+      const isWanted = edgesByThread.get(host.model)?.isWorthAskingAgain ?? true;
+      if (host.body && isWanted) edgesByThread.set(host.model, new Edges(host));
+      return new RunFold(host, rules, edgesByThread.get(host.model));
+    },
   };
 }

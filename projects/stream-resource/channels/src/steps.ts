@@ -1,4 +1,5 @@
 import { type ThreadState, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import type { Edges } from './edges';
 import type { Report } from './events';
 import type { Values } from './rules';
 
@@ -27,7 +28,11 @@ interface Write extends Report {
  * its task, so it starts a new step unless something shows that it ran beside the last one.
  */
 export class Steps {
-  readonly #parallel: readonly (readonly string[])[];
+  readonly #edges: Edges | undefined;
+  /** The nodes of the step before the latest. */
+  #before: readonly string[] = [];
+  /** The nodes that the run starts with, until its second step. */
+  #first: readonly string[] = [];
   /** By `node:taskId`. */
   readonly #running = new Map<string, Task>();
   readonly #reported = new Set<string>();
@@ -37,8 +42,8 @@ export class Steps {
   /** A task was still running at the last update, so the step cannot have ended. */
   #isOpen = false;
 
-  constructor(parallel: readonly (readonly string[])[]) {
-    this.#parallel = parallel;
+  constructor(edges: Edges | undefined) {
+    this.#edges = edges;
   }
 
   /** The updates of the latest step. Nodes write in the order of their names, and then come the tasks of `Send`. */
@@ -47,6 +52,16 @@ export class Steps {
     return [...this.#writes]
       .sort((a, b) => indexOf(a) - indexOf(b) || (a.node < b.node ? -1 : +(a.node > b.node)))
       .flatMap(({ updates }) => updates);
+  }
+
+  /** The run has input, so it starts at the top of the graph. */
+  enter(): void {
+    this.#before = ['__start__'];
+  }
+
+  /** The run does the whole step that a state stands before. */
+  repeat(tasks: ThreadState['tasks']): void {
+    this.#first = tasks.map(({ name }) => name);
   }
 
   /** Carries on with the step that a state stands before. */
@@ -99,6 +114,7 @@ export class Steps {
     const [id, task] = this.#finish(own, messageIds) ?? [];
     const isNew = !this.#isOpen && !this.#ranBeside(node, task);
     if (isNew) {
+      if (this.#writes.length) [this.#before, this.#first] = [this.#writes.map((write) => write.node), []];
       this.#writes = [];
       this.#finished.clear();
       for (const [key, other] of this.#running) if (other.isCounted && other.node !== node) this.#running.delete(key);
@@ -139,8 +155,9 @@ export class Steps {
     const known = this.#writes.find((write) => write.task?.step !== undefined)?.task;
     if (known && task?.step !== undefined) return known.step === task.step;
     const nodes = this.#writes.map((write) => write.node);
-    const isGrouped = (group: readonly string[]): boolean => [node, ...nodes].every((name) => group.includes(name));
-    return nodes.length > 0 && !nodes.includes(node) && this.#parallel.some(isGrouped);
+    if (!nodes.length) return false;
+    const isDue = this.#first.includes(node) && nodes.length < this.#first.length;
+    return isDue || !!this.#edges?.leadBeside(node, this.#before, nodes);
   }
 }
 

@@ -4,21 +4,12 @@ import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { agentUrl, server } from '../support/server';
-import {
-  type Logged,
-  loggedChannels,
-  type Reduced,
-  reducedChannels,
-  reducedSpec,
-  say,
-  texts,
-  watchWarnings,
-} from './support';
+import { type Logged, loggedChannels, type Reduced, reducedChannels, say, texts, watchWarnings } from './support';
 
 const warnings = watchWarnings();
 
 /** A ref on the real server that notes what it shows after each event. */
-function watched<T extends object>(options: StreamResourceOptions<T>) {
+function watched<T extends object>(options: StreamResourceOptions<T>, apiUrl = agentUrl()) {
   const shown: { event: StreamEvent; value: Record<string, unknown>; keys: string[] }[] = [];
   class Watching extends FetchStreamTransport {
     override async *stream(request: Parameters<FetchStreamTransport['stream']>[0]) {
@@ -29,12 +20,13 @@ function watched<T extends object>(options: StreamResourceOptions<T>) {
       }
     }
   }
-  const agent = page().open<T>({ transport: new Watching({ apiUrl: agentUrl() }), throttle: false, ...options });
+  const agent = page().open<T>({ transport: new Watching({ apiUrl }), throttle: false, ...options });
   const after = (name: string) => shown.filter(({ event }) => event.event === name);
   return { agent, shown, after };
 }
 
-const lean = <T extends object>(options: StreamResourceOptions<T>) => watched<T>({ streamMode: 'updates', ...options });
+const lean = <T extends object>(options: StreamResourceOptions<T>, apiUrl?: string) =>
+  watched<T>({ streamMode: 'updates', ...options }, apiUrl);
 
 describe('lean mode on the real server', () => {
   it.each(['review', 'a', 'b'])('agrees with the default after every step, asked in %s', async (askIn) => {
@@ -92,16 +84,22 @@ describe('lean mode on the real server', () => {
     expect(warnings).toEqual([]);
   });
 
-  it('shows unlisted parallel nodes in arrival order until the check, and says how to mend that', async () => {
-    const { agent, after } = lean<Reduced>({
-      assistantId: 'reducers',
-      channels: stateChannels<Reduced>(reducedSpec),
-      config: { configurable: { delayMs: 100 } },
-    });
+  it('shows parallel nodes in arrival order until the check if the server keeps its graph to itself', async () => {
+    const proxy = await startProxy();
+    proxy.on(/^GET \/assistants\//, { answer: { status: 403 } });
+    const { agent, after } = lean<Reduced>(
+      {
+        assistantId: 'reducers',
+        channels: reducedChannels,
+        config: { configurable: { delayMs: 100 } },
+      },
+      proxy.url,
+    );
     await agent.submit(say('Go'));
     expect(after('updates').at(-1)!.value['items']).toEqual(['start', 'b', 'c', 'a']);
     expect(agent.value().items).toEqual(['start', 'a', 'b', 'c']);
-    expect(warnings).toEqual([expect.stringMatching(/"items".*parallel option/)]);
+    expect(warnings).toEqual([expect.stringMatching(/"items".*Only the order/)]);
+    expect(agent.error()).toBeUndefined();
   });
 
   it('lets the server win over a wrong reducer, and names its key', async () => {
@@ -176,6 +174,15 @@ describe('lean mode on the real server', () => {
       [[], ['Other']],
     ]);
     expect(agent.value().log).toEqual(turn);
+    expect(warnings).toEqual([]);
+  });
+
+  it('orders the parallel nodes that a fork starts with', async () => {
+    const threadId = await server.seed('reducers', 'Go');
+    const { checkpoint } = (await server.history(threadId)).find(({ next }) => next.length === 3)!;
+    const { agent, after } = lean<Reduced>({ assistantId: 'reducers', channels: reducedChannels, threadId });
+    await agent.submit(null, { checkpoint });
+    expect(after('updates').at(-1)!.value['items']).toEqual(['start', 'a', 'b', 'c']);
     expect(warnings).toEqual([]);
   });
 

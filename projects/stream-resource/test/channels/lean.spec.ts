@@ -1,4 +1,4 @@
-import { appendList, EphemeralChannel, NamedBarrierChannel, stateChannels, sumNumbers } from 'stream-resource/channels';
+import { EphemeralChannel, NamedBarrierChannel, stateChannels, sumNumbers } from 'stream-resource/channels';
 import { ai, cached, running, token, update } from './script';
 import { say, texts } from './support';
 
@@ -125,14 +125,6 @@ describe('parallel tasks', () => {
     await server.send(update('y', { log: 'y' }), token('hidden', 3, 'H', 'h'), update('x', { log: 'x' }));
     await server.send(token('w', 4, 'W', 'w'), update('w', { log: 'w' }));
     expect(agent.value()['log']).toEqual(['z', 'y', 'x', 'w']);
-  });
-
-  it('starts a new step when a listed node runs again', async () => {
-    const { server, agent } = await running({
-      channels: stateChannels({ log: appendList }, { parallel: [['a', 'b']] }),
-    });
-    await server.send(...['b1', 'a1', 'b2', 'a2'].map((log) => update(log[0]!, { log })));
-    expect(agent.value()['log']).toEqual(['a1', 'b1', 'a2', 'b2']);
   });
 
   it('puts messages without an id in the order of their nodes', async () => {

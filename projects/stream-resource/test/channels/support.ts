@@ -20,13 +20,13 @@ export interface Reduced {
   phase?: string;
 }
 
-export const reducedSpec = {
+const reducedSpec = {
   items: new TopicChannel<string>(),
   total: new BinaryOperatorAggregate(sumNumbers, 0),
   best: new BinaryOperatorAggregate(maxValue, 0),
   seen: new BinaryOperatorAggregate(mergeObjects<Record<string, boolean>>, {}),
 };
-export const reducedChannels = stateChannels<Reduced>(reducedSpec, { parallel: [['a', 'b', 'c']] });
+export const reducedChannels = stateChannels<Reduced>(reducedSpec);
 
 export interface Logged {
   messages: BaseMessage[];

@@ -90,6 +90,12 @@ describe.each([
     expect(new Set(proxy.requests().map(({ headers }) => headers['x-api-key']))).toEqual(new Set([KEY]));
   });
 
+  it("reads a graph's edges", async () => {
+    const { transport } = await setUp();
+    const { edges } = await transport.getGraph({ assistantId: 'loop', signal });
+    expect(edges).toContainEqual({ source: '__start__', target: 'step', conditional: false });
+  });
+
   it('creates a thread once, and finds, renames and deletes it', async () => {
     const { transport, thread, metadata } = await setUp();
     await transport.createThread({ ...thread, metadata: {} });
