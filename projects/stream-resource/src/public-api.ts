@@ -23,7 +23,6 @@ export type {
   ToolCall,
 } from './lib/protocol/progress';
 export type {
-  Checkpoint,
   Interrupt,
   MultitaskStrategy,
   RunBody,

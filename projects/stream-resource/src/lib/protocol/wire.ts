@@ -1,6 +1,4 @@
-import type { Checkpoint, ThreadState as SdkThreadState } from '@langchain/langgraph-sdk';
-
-export type { Checkpoint };
+import type { ThreadState as SdkThreadState } from '@langchain/langgraph-sdk';
 
 /** A thread's state at one checkpoint. */
 export type ThreadState<T = Record<string, unknown>> = SdkThreadState<T>;
@@ -62,9 +60,8 @@ export interface RunInfo {
   status: string;
   created_at?: string;
   metadata?: Record<string, unknown> | null;
-  kwargs?: Pick<RunInfo, 'input' | 'config' | 'context' | 'command'> | null;
+  kwargs?: (Pick<RunInfo, 'input' | 'config' | 'context'> & { command?: { resume?: unknown } | null }) | null;
   input?: unknown;
-  command?: { resume?: unknown } | null;
   config?: RunConfig | null;
   context?: Record<string, unknown> | null;
   error_message?: string | null;

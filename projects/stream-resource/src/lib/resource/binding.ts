@@ -58,6 +58,7 @@ export class Binding {
   sync(): void {
     if (this.#isDestroyed) return;
     const assistantId = read(this.#options.assistantId);
+    if (!assistantId) throw missingAssistant();
     const apiUrl = apiUrlOf(untracked(() => this.#settingsOf(assistantId)));
     const threadId = read(this.#options.threadId) || null;
     const old = this.#named;
@@ -103,10 +104,10 @@ export class Binding {
 
   #open(threadId: string | null): void {
     const { assistantId, apiUrl } = this.#named!;
-    if (!assistantId) throw missingAssistant();
     this.#outside(() => {
       const settings = this.#settingsOf(assistantId);
-      const member = this.#createMember(settings, apiUrl);
+      let seat: Seat;
+      const member = this.#createMember(settings, apiUrl, () => seat.thread);
       const address = {
         server: serverOf(settings, apiUrl),
         assistantId,
@@ -115,7 +116,7 @@ export class Binding {
       };
       if (this.#seat) this.events.next(null);
       this.#leave();
-      this.#page.registry.open(address, member, (thread) => this.seat.set((this.#seat = { thread, member })));
+      this.#page.registry.open(address, member, (thread) => this.seat.set((this.#seat = seat = { thread, member })));
     });
   }
 
@@ -124,13 +125,14 @@ export class Binding {
     this.#seat = undefined;
   }
 
-  #createMember(settings: Settings, apiUrl: string): Member {
+  #createMember(settings: Settings, apiUrl: string, thread: () => LiveThread): Member {
     const { throttle = 16, reconnect } = settings;
     const isSeated = (): boolean => this.#seat?.member === member;
     const projection = new Projection(settings, this.subjects, {
-      cancel: (submission) => this.act(({ thread }) => thread.queue.cancel(submission), undefined),
+      // On the thread that listed it, which the ref may have left.
+      cancel: (submission) => this.#outside(() => thread().queue.cancel(submission)),
       guard: (callback) => this.#guard(callback),
-      refresh: () => isSeated() && this.#outside(() => this.#seat!.thread.queue.advance()),
+      refresh: () => isSeated() && this.#outside(() => thread().queue.advance()),
     });
     const member: Member = {
       transport: createTransport(this.#injector, settings, apiUrl),
@@ -148,7 +150,7 @@ export class Binding {
       }),
       screen: projection,
       notify: (notice) => this.#guard(() => this.#notify(settings, notice)),
-      reopen: () => isSeated() && this.#open(this.#seat!.thread.id),
+      reopen: () => isSeated() && this.#open(thread().id),
     };
     return member;
   }

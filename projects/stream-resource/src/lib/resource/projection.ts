@@ -75,8 +75,10 @@ export class Projection {
   show(view: ThreadView): void {
     const { of } = this.#subjects;
     const messagesKey = this.#messagesKey;
-    const { base, values, restoring, isLoading, interrupts, branches } = view;
-    this.#view = view;
+    const { values, restoring, isLoading, interrupts, branches } = view;
+    const hidden = new Set(view.kept.filter((draft) => !this.#shows(draft)).map(({ key }) => key));
+    const base = hidden.size ? view.base.filter(({ key }) => !hidden.has(key)) : view.base;
+    this.#view = { ...view, base };
     this.#before = values[messagesKey] == null ? this.#initial.messages.concat(base) : base;
     this.#drafts = view.tail.filter((draft) => this.#shows(draft));
     this.#validate(view);

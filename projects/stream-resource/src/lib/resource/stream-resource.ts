@@ -33,6 +33,12 @@ export function streamResource<T extends object = DefaultState, Types extends St
     watcher?.destroy();
     binding.destroy();
   };
-  injector.get(DestroyRef).onDestroy(destroy);
-  return createRef(binding, destroy) as unknown as StreamResourceRef<T, Types>;
+  const destroyRef = injector.get(DestroyRef);
+  const unhook = destroyRef.onDestroy(destroy);
+  const release = (): void => {
+    // A long-lived injector would otherwise hold on to the whole conversation.
+    if (!destroyRef.destroyed) unhook();
+    destroy();
+  };
+  return createRef(binding, release) as unknown as StreamResourceRef<T, Types>;
 }

@@ -134,7 +134,8 @@ export class Overlay {
   #reclaim(draft: Draft, id: string | undefined, known: Draft | undefined): BaseMessage | undefined {
     if (!id || known === draft) return undefined;
     const earlier = known ?? this.kept.drafts.find(({ ids, source }) => source && ids.includes(id));
-    if (!earlier || earlier.source?.origin.runId === draft.source?.origin.runId || known) {
+    const runId = draft.source?.origin.runId;
+    if (!earlier || known || (runId && runId === earlier.source?.origin.runId)) {
       this.kept.remove((old) => old === earlier);
       this.#unconfirmed = this.#unconfirmed.filter((old) => old !== earlier);
       draft.key = earlier?.key ?? draft.key;

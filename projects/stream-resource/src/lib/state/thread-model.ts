@@ -53,7 +53,8 @@ export class ThreadModel {
   hasState = false;
   run: RunFacts = { runId: null, continues: false, snapshots: 0 };
   #catchUp: CatchUp | undefined;
-  #isAtBreakpoint = false;
+  /** Set from outside too: a state does not tell a breakpoint from a run that was cancelled. */
+  isAtBreakpoint = false;
 
   constructor(readonly messagesKey: string) {
     const conversation = (this.conversation = new Conversation(messagesKey));
@@ -62,7 +63,7 @@ export class ThreadModel {
 
   /** Whether the graph waits for the user. */
   get isPaused(): boolean {
-    return this.interrupts.length > 0 || this.#isAtBreakpoint;
+    return this.interrupts.length > 0 || this.isAtBreakpoint;
   }
 
   /** @param fetched For a run that is joined: the state to catch up with. */
@@ -127,8 +128,11 @@ export class ThreadModel {
     this.hasState ||= !!tasks.checkpointIdOf(state) || Object.keys(values).length > 0;
     this.nextNodes = share(this.nextNodes, place === 'running' ? [] : tasks.nextNodesOf(state));
     if (place !== 'running') {
-      this.interrupts = share(this.interrupts, tasks.interruptsOf(state));
-      this.#isAtBreakpoint &&= this.nextNodes.length > 0;
+      // A state that does not list its tasks leaves the interrupts as the stream told them.
+      if (state.tasks || !state.values || place === 'elsewhere') {
+        this.interrupts = share(this.interrupts, tasks.interruptsOf(state));
+      }
+      this.isAtBreakpoint &&= this.nextNodes.length > 0;
       conversation.overlay.confirm();
       if (!tasks.tasksOf(state).length) conversation.overlay.remove((draft) => draft.isPaused);
       for (const { name, id } of tasks.waitingTasksOf(state)) this.nodes.set('', name, id, 'interrupted');
@@ -142,10 +146,11 @@ export class ThreadModel {
     const { overlay, transcript } = this.conversation;
     this.conversation.dropOptimistic();
     this.#catchUp = undefined;
+    if (status === 'success' && !isConfirmed) this.#takeOver();
     this.nodes.endAll(END_STATUS[status]);
     this.subgraphs.endAll(END_STATUS[status]);
     if (status === 'interrupted') {
-      this.#isAtBreakpoint = !this.interrupts.length;
+      this.isAtBreakpoint = !this.interrupts.length;
       overlay.remove(
         (draft) => draft.isInternal || !draft.isVisible || (isConfirmed && !draft.source && !draft.isPaused),
       );
@@ -182,7 +187,7 @@ export class ThreadModel {
     if (run.hasTakenOver) return;
     run.hasTakenOver = true;
     this.head = undefined;
-    this.#isAtBreakpoint = false;
+    this.isAtBreakpoint = false;
     this.nextNodes = share(this.nextNodes, []);
     const unanswered = this.interrupts.filter(({ id }) => run.answered && !run.answered.includes(id));
     this.interrupts = share(this.interrupts, unanswered);

@@ -12,7 +12,7 @@ export class Announcer {
 
   /** The run's events are about to come from its start. */
   rewind(runId: string | undefined): void {
-    this.#expected = runId === this.#runId ? [...this.#told] : [];
+    this.#expected = runId && runId === this.#runId ? [...this.#told] : [];
   }
 
   forget(): void {
@@ -22,7 +22,7 @@ export class Announcer {
 
   isNews(event: StreamEvent, runId: string | undefined): boolean {
     if (!/^(custom|updates)(\||$)/.test(event.event) || event.data === undefined) return false;
-    if (runId !== this.#runId) this.forget();
+    if (!runId || runId !== this.#runId) this.forget();
     this.#runId = runId;
     // A subgraph's task has another id in the next attempt, so only the mode is compared.
     const at = this.#expected.findIndex((told) => told.event[0] === event.event[0] && isEqual(told.data, event.data));

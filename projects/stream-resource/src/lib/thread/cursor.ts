@@ -41,9 +41,9 @@ export class Cursor {
     return isRestart ? 'restart' : 'new';
   }
 
-  /** A connection that does not begin with `metadata` is no replay. */
+  /** A replay begins with `metadata`. A server that sends none is taken to replay when it is asked for everything. */
   reconnect(): void {
-    this.#position = this.#sent;
+    this.#position = this.#attempt || this.lastEventId !== '-1' ? this.#sent : 0;
   }
 
   #clear(): void {

@@ -5,6 +5,7 @@ import { Branches, type Entry } from '../state/branches';
 import { uuid } from '../state/keys';
 import { idOf, toMessage, toWireMessage } from '../state/message';
 import { tasksOf, valuesOf } from '../state/tasks';
+import { abortable } from './abort';
 import type { History } from './history';
 import type { Member } from './member';
 import { unlessMissing } from './run-lookup';
@@ -33,8 +34,8 @@ export function editOf(
       located = locate(thread, history, conversation.base[at]!);
       conversation.cut(at);
     },
-    async prepare() {
-      Object.assign(this, forkBefore(thread, history, await located, edited));
+    async prepare(signal) {
+      Object.assign(this, forkBefore(thread, history, await abortable(signal, located), edited));
     },
   });
 }
@@ -55,8 +56,8 @@ export function regenerationOf(thread: Thread, history: History, sender: Member,
       located = locate(thread, history, base[positionOf(thread, base[at]!)]!);
       conversation.cut(at + 1);
     },
-    async prepare() {
-      const entry = await located;
+    async prepare(signal) {
+      const entry = await abortable(signal, located);
       const { node, at } = entry;
       if (tasksOf(node.state).length || at === node.messages.length - 1) this.checkpointId = history.forkedAt = node.id;
       // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again.

@@ -120,7 +120,7 @@ export class LiveThread {
     thread.wake();
     const redone = redo?.();
     // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
-    const failed = redo && !this.#restore.phase ? [] : this.queue.retries.take(sender);
+    const failed = redo && !this.#restore.phase ? [] : this.queue.retries.take(sender, !this.queue.isBusy);
     const pending = failed.map((submission) => this.queue.add(submission));
     thread.publisher.now();
     await redone;
@@ -142,9 +142,8 @@ export class LiveThread {
 
   setBranch(id: string): Promise<void> {
     const thread = this.#thread;
-    const isBusy = !!(this.queue.active ?? this.queue.next);
     thread.failure = undefined;
-    if (!isBusy) return this.queue.block(() => this.history.select(id).catch((error) => thread.fail(error)));
+    if (!this.queue.isBusy) return this.queue.block(() => this.history.select(id).catch((error) => thread.fail(error)));
     thread.fail(busyError());
     return Promise.resolve(thread.publisher.now());
   }
@@ -161,9 +160,7 @@ export class LiveThread {
     try {
       if (!thread.platform.canStream) throw usageError('A server render starts no run. Submit from the browser.');
       const submission = create();
-      // Not every server queues, so a run that we have stopped following is picked up again and waited for.
-      const mustLook = thread.hasUnheardRun && thread.exists && thread.can('listRuns') && !this.queue.active;
-      if (mustLook && strategyOf(submission) === 'enqueue' && !this.#restore.phase) void this.#restore.start('quiet');
+      if (!this.queue.active) this.#restore.ensureCurrent(strategyOf(submission) === 'enqueue');
       return this.queue.add(submission);
     } catch (problem) {
       const error = thread.fail(problem);

@@ -1,6 +1,6 @@
 import { filterKeys, isRecord, type Values } from '../protocol/json';
 import type { Interrupt, RunInfo, ThreadState } from '../protocol/wire';
-import { nextNodesOf, type Task, tasksOf, toInterrupts, waitingTasksOf } from '../state/tasks';
+import { nextNodesOf, runIdOf, type Task, tasksOf, toInterrupts, waitingTasksOf } from '../state/tasks';
 import { RUN_LIST_LIMIT } from './run-lookup';
 import type { Thread } from './thread';
 
@@ -44,6 +44,14 @@ export async function completeState(
   signal.throwIfAborted();
   const missing = unfinished.map(({ name }) => name).filter((name) => !next.includes(name));
   return { ...state, tasks, next: [...next, ...missing] } as ThreadState;
+}
+
+/** Whether a state with no interrupt stands at a static breakpoint: its run succeeded, and yet left work to do. */
+export async function isAtBreakpoint(thread: Thread, state: ThreadState, signal: AbortSignal): Promise<boolean> {
+  const runId = runIdOf(state);
+  const isUntouched = !waitingTasksOf(state).length && tasksOf(state).every(({ error, answers }) => !error && !answers);
+  if (!runId || !nextNodesOf(state).length || !isUntouched) return false;
+  return (await thread.call('getRun', { runId }, signal).catch(() => undefined))?.status === 'success';
 }
 
 /** Each subgraph that a task has started, as a task of its own. From the second on, a number ends the namespace. */

@@ -42,6 +42,11 @@ export class Queue {
     return this.waiting.find(({ kind, passesPause }) => kind !== 'send' || passesPause || !this.#thread.model.isPaused);
   }
 
+  /** Whether something runs, or is about to. */
+  get isBusy(): boolean {
+    return !!(this.active ?? this.next);
+  }
+
   /** The interrupts that wait for the user: not those that are being answered, dropped, or left to a browser tool. */
   get questions(): Interrupt[] {
     const { interrupts, run } = this.#thread.model;
@@ -57,7 +62,9 @@ export class Queue {
     const twin = runId && [this.active?.submission, ...this.waiting].find((other) => other?.runId === runId);
     if (twin) return alsoAwait(twin);
     const outcome = new Promise<RunOutcome>((resolve) => (submission.resolve = resolve));
-    const strategy = this.active ? strategyOf(submission) : 'enqueue';
+    // A send that waits only for the last run to be wound up is as good as running.
+    const hasRival = this.active ? this.active instanceof Run : !!this.next;
+    const strategy = hasRival ? strategyOf(submission) : 'enqueue';
     submission.passesPause = !this.active && !this.waiting.length && this.#thread.model.isPaused;
     if (strategy === 'reject') this.#shelve(submission, this.#thread.fail(busyError()));
     else if (strategy === 'enqueue') this.waiting = [...this.waiting, submission];
@@ -81,7 +88,7 @@ export class Queue {
   /** Resolves when the server has been told. */
   async stop(action: StopAction): Promise<void> {
     const { lost } = this.retries;
-    const cancelsLost = lost && !this.active && action !== 'detach';
+    const cancelsLost = lost && !this.active && action !== 'detach' && this.#thread.can('cancelRun');
     this.#halt(action, []);
     if (cancelsLost) void this.block(() => cancelSubmission(this.#thread, lost, action));
     this.advance();
@@ -142,10 +149,12 @@ export class Queue {
 
   #halt(action: StopAction, successors: Submission[]): void {
     const { waiting } = this;
+    // A send that replaces a run does not replace the writes that were made before it.
+    const writes = waiting.filter(({ kind }) => kind === 'write' && successors.length);
     this.waiting = [];
     this.active?.stop(action);
-    for (const submission of waiting) this.#shelve(submission);
-    this.waiting = successors;
+    for (const submission of waiting) if (!writes.includes(submission)) this.#shelve(submission);
+    this.waiting = [...writes, ...successors];
   }
 
   #shelve(submission: Submission, error?: StreamResourceError): void {

@@ -5,7 +5,7 @@ import { checkpointIdOf, runIdOf, tasksOf } from '../state/tasks';
 import { childController } from './abort';
 import type { History } from './history';
 import { joinOf, joinOfFound } from './join';
-import { completeState } from './paused-state';
+import { completeState, isAtBreakpoint } from './paused-state';
 import type { Queue } from './queue';
 import { cancelSubmission } from './run-closing';
 import { activeRuns, unlessMissing } from './run-lookup';
@@ -50,6 +50,17 @@ export class Restore {
     if (!thread.can('getState')) return;
     if (this.phase || !this.#queue.active) void this.start(this.phase ?? 'quiet');
     else if (thread.exists) thread.call('getState', {}).catch((error) => isDenial(error) && this.#onDenied());
+  }
+
+  /**
+   * Before a submission. A thread whose restore failed may hold an approval that the user has not seen. And not every
+   * server queues, so a submission that `waits` needs a run that we have stopped following to be picked up again.
+   */
+  ensureCurrent(waits: boolean): void {
+    const thread = this.#thread;
+    if (this.phase || !thread.id || !thread.can('getState')) return;
+    if (thread.exists === undefined) void this.start('loading');
+    else if (waits && thread.hasUnheardRun && thread.can('listRuns')) void this.start('quiet');
   }
 
   start(phase: RestorePhase): Promise<void> {
@@ -104,6 +115,8 @@ export class Restore {
       .call('getState', {}, signal)
       .then((found) => (run ? found : completeState(thread, found, signal)));
     const state = await (thread.exists && this.phase === 'quiet' ? fetched : fetched.catch(unlessMissing));
+    const isBreakpoint = !!state && !run && (await isAtBreakpoint(thread, state, signal));
+    signal.throwIfAborted();
     thread.exists = !!state;
     if (!state) return model.adopt({} as ThreadState, 'idle');
     if (!platform.canStream) platform.saveHandover(this.#handoverKey, { state: publicPart(state), isRunning: !!run });
@@ -111,6 +124,7 @@ export class Restore {
     if (history.selected && this.phase === 'quiet' && !run) return;
     if (history.selected) model.adopt(state, 'elsewhere');
     model.adopt(state, run ? 'running' : 'idle');
+    model.isAtBreakpoint ||= isBreakpoint;
     history.reset();
     void history.afterRun(1);
     thread.hasUnheardRun = !!run && this.onFound === 'leave';
@@ -122,6 +136,7 @@ export class Restore {
     const join = joinOfFound(thread, run, state);
     this.#queue.retries.supersede();
     if (this.onFound === 'cancel') void this.#queue.block(() => cancelSubmission(thread, join, 'interrupt'));
+    if (this.onFound === 'leave') this.#queue.retries.add({ ...join, isLost: true });
     // A send that replaces runs cancels this one at its turn.
     const isReplaced = this.#queue.waiting.some((waiting) => /interrupt|rollback/.test(strategyOf(waiting)));
     if (this.onFound !== 'join' || isReplaced) return;

@@ -31,13 +31,18 @@ export class Retries {
     return this.#latest.findLast(({ isLost }) => isLost);
   }
 
-  /** Hands over what `retry()` should submit, in order. */
-  take(sender: Member): Submission[] {
+  /**
+   * Hands over what `retry()` should submit, in order.
+   *
+   * @param isIdle Nothing runs or is about to. Otherwise this may be a double click, which must not reach further back.
+   */
+  take(sender: Member, isIdle: boolean): Submission[] {
     const { model } = this.#thread;
     let failed = this.#latest.splice(0);
     // After a refresh only the state tells that a step is unfinished.
-    if (!failed.length && model.nextNodes.length && !model.isPaused) failed = [createSubmission('continue', sender)];
-    if (!failed.length) failed = this.#earlier.splice(0).filter((earlier) => this.#isUnsent(earlier));
+    if (isIdle && !failed.length && model.nextNodes.length && !model.isPaused)
+      failed = [createSubmission('continue', sender)];
+    if (isIdle && !failed.length) failed = this.#earlier.splice(0).filter((earlier) => this.#isUnsent(earlier));
     for (const submission of failed) submission.isRetry = true;
     return failed;
   }
@@ -47,15 +52,16 @@ export class Retries {
     const thread = this.#thread;
     const { head, conversation } = thread.model;
     const { sender, defaults, runId, resolve, options } = failed;
+    failed.isLost &&= failed.kind === 'join' || thread.can('joinStream') || thread.can('getRun');
     if (failed.isLost) return { ...joinOf(thread, sender, runId!), resolve, isRetry: true };
     if (!failed.isApplied && failed.kind !== 'join' && (!failed.messages.length || this.#isUnsent(failed))) {
       // A run that is over would be found under the old key, and taken for this one.
       return runId ? Object.assign(failed, { key: uuid(), runId: undefined, mayExist: false }) : failed;
     }
-    if (head && !tasksOf(head).length && !thread.model.nextNodes.length) return undefined;
+    if (head?.next && !tasksOf(head).length && !thread.model.nextNodes.length) return undefined;
     // The node runs from its start, and its answer takes the place of the part that it left.
     const onApplied = (): void =>
-      conversation.overlay.kept.remove(({ source }) => !!source && source.origin.runId === runId);
+      conversation.overlay.kept.remove((draft) => !!draft.source && !!failed.left?.includes(draft));
     const { config, context, metadata, interruptBefore, interruptAfter, durability } = options;
     const kept = { config, context, metadata, interruptBefore, interruptAfter, durability };
     return createSubmission('continue', sender, { defaults, options: kept, onApplied, resolve, isRetry: true });

@@ -10,8 +10,6 @@ import { findRun, isActive, unlessMissing } from './run-lookup';
 import type { Submission } from './submission';
 import type { Thread } from './thread';
 
-export type { RunEnd };
-
 export interface RunListener {
   event(event: StreamEvent): void;
   /** The server has started the run over. */
@@ -177,6 +175,7 @@ export class RunEvents {
       const status = isRecord(data) ? asString(data['status']) : undefined;
       // Without a status, the run is asked for it.
       if (status && !isActive(status)) attempt.end = { status };
+      else if (!this.#submission.runId) attempt.end = { status: 'success' };
       else delete attempt.lastEvent;
     }
     if (name === 'error' || name === 'end') return false;

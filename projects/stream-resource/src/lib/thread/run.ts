@@ -10,7 +10,8 @@ import type { Job, JobContext, StopAction } from './job';
 import { startFold } from './lean';
 import { showAhead } from './optimistic';
 import { adoptLastState, cancelSubmission, explainFailure, graphError, unreadable } from './run-closing';
-import { type RunEnd, RunEvents } from './run-events';
+import type { RunEnd } from './run-connection';
+import { RunEvents } from './run-events';
 import type { Submission } from './submission';
 
 const OPTIONAL_FETCH_ATTEMPTS = 3;
@@ -216,11 +217,12 @@ export class Run implements Job {
     const { submission } = this;
     this.#isSettled = true;
     if (submission.kind === 'fork' && !submission.isApplied && !isConfirmed) this.#undo();
+    submission.left = thread.model.conversation.overlay.live;
     thread.model.end(outcome.status, isConfirmed);
     if (submission.runId) outcome.runId = submission.runId;
     settle(outcome, async () => {
       await close?.();
-      await history.afterRun(submission.runId ? this.#facts.snapshots + 1 : 0);
+      await history.afterRun(submission.runId || submission.isApplied ? this.#facts.snapshots + 1 : 0);
       if (submission.runId) thread.platform.threadChanged(thread.id!);
     });
   }

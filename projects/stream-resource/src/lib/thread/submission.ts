@@ -4,6 +4,7 @@ import type { BaseMessage } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
 import type { GotoTarget, Interrupt, MultitaskStrategy, RunBody, RunConfig, ThreadState } from '../protocol/wire';
 import type { Conversation } from '../state/conversation';
+import type { Draft } from '../state/draft';
 import { uuid } from '../state/keys';
 import { fieldsOf, idOf, toMessage, toWireMessage, typeOf } from '../state/message';
 import type { Member } from './member';
@@ -61,6 +62,8 @@ export interface Submission {
   isLost?: boolean;
   /** The server has stored its input. */
   isApplied?: boolean;
+  /** The messages that its run left unfinished. */
+  left?: readonly Draft[];
   /** Its run was rolled back, so there is nothing to retry. */
   isErased?: boolean;
   isRetry?: boolean;

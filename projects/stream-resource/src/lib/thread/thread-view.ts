@@ -33,6 +33,8 @@ export interface ThreadView {
   base: BaseMessage[];
   /** Those of the step in flight. */
   tail: readonly Draft[];
+  /** Those in `base` that a run left unfinished. */
+  kept: readonly Draft[];
   interrupts: Interrupt[];
   subgraphs: { readonly list: Subgraph[] };
   openCalls: OpenCallStatus;
@@ -52,7 +54,7 @@ export function viewOf(thread: Thread, queue: Queue, history: History, phase: Re
   const starting = active || restoring || next?.kind !== 'send' || next.isRetry ? undefined : next;
   const { live } = conversation.overlay;
   const interrupts = queue.questions;
-  const isRunning = !!(active ?? next);
+  const isRunning = queue.isBusy;
   return {
     plain: {
       threadId: thread.id,
@@ -67,6 +69,7 @@ export function viewOf(thread: Thread, queue: Queue, history: History, phase: Re
     values: conversation.shownValues,
     stored: model.hasState ? { values: conversation.values, messages: conversation.transcript.messages } : undefined,
     base: conversation.base,
+    kept: conversation.overlay.kept.drafts,
     tail: starting ? [...live, ...starting.messages.map((message) => Draft.of(message))] : live,
     interrupts,
     subgraphs: model.subgraphs,

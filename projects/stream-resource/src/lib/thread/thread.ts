@@ -110,7 +110,6 @@ export class Thread {
   }
 
   dispose(): void {
-    this.publisher.dispose();
     this.#abort.abort();
   }
 }
