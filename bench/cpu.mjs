@@ -1,0 +1,75 @@
+// CPU time of our client, the SDK's and the floor, how ours scales, and its memory. Fails if a target is missed.
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { row } from './table.mjs';
+
+/** @typedef {import('./cpu/workloads.mjs').Workload} Workload */
+
+/** @type {[name: string, workload: Workload, mostTimesFloor: number, leastTimesFaster: number][]} */
+const RACES = [
+  ['4,000 tokens, one per read', { kind: 'tokens', size: 4000 }, 2, 2],
+  ['4,000 tokens in bursts', { kind: 'tokens', size: 4000, bursts: true }, 2, 4],
+  ['4,000 tokens after 2,000 messages', { kind: 'tokens', size: 4000, earlier: 2000 }, 2, 2],
+  ['40,000 tokens in bursts', { kind: 'tokens', size: 40_000, bursts: true }, 1.5, 4],
+  ['100 kB of tool arguments', { kind: 'arguments', size: 100_000 }, 2, 25],
+  ['50 snapshots of 1,000 messages', { kind: 'snapshots', size: 50, earlier: 1000 }, 2, 1.2],
+];
+
+/** @type {[name: string, workload: Workload, tenfold: Partial<Workload>][]} */
+const SCALES = [
+  ['Tokens: 4,000 → 40,000', { kind: 'tokens', size: 4000 }, { size: 40_000 }],
+  ['Messages: 2,000 → 20,000', { kind: 'tokens', size: 4000, earlier: 2000 }, { earlier: 20_000 }],
+  ['Arguments, one string: 100 kB → 1 MB', { kind: 'arguments', size: 100_000 }, { size: 1_000_000 }],
+  ['Arguments, one list: 100 kB → 1 MB', { kind: 'rows', size: 100_000 }, { size: 1_000_000 }],
+];
+const MOST_TENFOLD_COST = 12;
+const MOST_TIMES_JSON = 3;
+/** What may be left of a closed thread, as a share of what it held: the heap cannot be read more exactly. */
+const MOST_LEFT = 0.1;
+
+const RUNS = Number(process.env['BENCH_RUNS'] ?? 7);
+/** A client that has used this much CPU is not run again: noise no longer matters beside its time. */
+const ENOUGH_MS = 10_000;
+const only = process.argv[2] ?? '';
+
+/** @type {(script: string, ...args: string[]) => string} */
+const node = (script, ...args) =>
+  execFileSync(process.execPath, ['--expose-gc', fileURLToPath(new URL(script, import.meta.url)), ...args], {
+    encoding: 'utf8',
+  });
+
+/** @type {(client: string, workload: Workload) => number} */
+function leastMs(client, workload) {
+  const times = [];
+  for (let spent = 0; times.length < RUNS && spent < ENOUGH_MS; spent += times.at(-1) ?? 0) {
+    times.push(Number(node('cpu/measure.mjs', client, JSON.stringify(workload))));
+  }
+  return Math.min(...times);
+}
+
+/** @type {(value: number) => string} */
+const ms = (value) => `${Math.round(value).toLocaleString('en')} ms`;
+/** @type {(bytes: number) => string} */
+const kB = (bytes) => `${Math.round(bytes / 1000)} kB`;
+
+row(true, 'Workload', 'Ours', 'Peer', 'Floor', 'Times the floor (at most)', 'Times faster (at least)');
+for (const [name, workload, most, least] of RACES.filter(([name]) => name.includes(only))) {
+  const [ours = 0, peer = 0, floor = 0] = ['ours', 'peer', 'floor'].map((client) => leastMs(client, workload));
+  const ratios = [`${(ours / floor).toFixed(2)} (${most})`, `${(peer / ours).toFixed(1)} (${least})`];
+  row(ours / floor <= most && peer / ours >= least, name, ms(ours), ms(peer), ms(floor), ...ratios);
+}
+
+console.log();
+row(true, 'Ten times the…', 'Before', 'After', `Times the CPU (at most ${MOST_TENFOLD_COST})`);
+for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(only))) {
+  const [small = 0, large = 0] = [{}, tenfold].map((more) => leastMs('ours', { ...workload, ...more, readsAll: true }));
+  row(large / small <= MOST_TENFOLD_COST, name, ms(small), ms(large), (large / small).toFixed(1));
+}
+
+if ('Memory'.includes(only)) {
+  const { json, open, closed } = JSON.parse(node('cpu/memory.mjs'));
+  console.log();
+  row(true, 'Memory after 200 turns', 'State as JSON', `Retained (at most ${MOST_TIMES_JSON} times)`, 'Once closed');
+  const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;
+  row(holds, '800 messages', kB(json), `${kB(open)} (${(open / json).toFixed(2)})`, kB(closed));
+}
