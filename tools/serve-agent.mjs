@@ -11,11 +11,11 @@ const { values } = parseArgs({
   },
 });
 
-const server = await startAgentServer({
+const starting = startAgentServer({
   graphs: values.demo ? 'demo' : 'test',
   port: Number(values.port),
   storage: values.storage,
   verbose: values.verbose,
 });
-console.log(`AGENT_URL=${server.url}`);
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, server.stop);
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, async () => (await starting).stop());
+console.log(`AGENT_URL=${(await starting).url}`);

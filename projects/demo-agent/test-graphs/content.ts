@@ -32,7 +32,7 @@ const SHAPES: Record<string, AIMessageChunkFields[]> = {
     })),
     ...blockAnswer,
   ],
-  gemini: [...THOUGHT.map((text) => ({ content: [{ type: 'text', text, thought: true, index: 0 }] })), ...blockAnswer],
+  gemini: [...THOUGHT.map((thinking) => ({ content: [{ type: 'thinking', thinking }] })), ...plainAnswer],
   reasoning_content: [
     ...THOUGHT.map((text) => ({ content: '', additional_kwargs: { reasoning_content: text } })),
     ...plainAnswer,

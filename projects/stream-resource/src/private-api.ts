@@ -21,6 +21,7 @@ export {
   typeOf as ɵtypeOf,
 } from './lib/state/message';
 export { isEqual as ɵisEqual, share as ɵshare } from './lib/state/share';
+export { hasWritten as ɵhasWritten } from './lib/state/tasks';
 export { assistantMetadata as ɵassistantMetadata } from './lib/thread/stored-metadata';
 export { createEventReader as ɵcreateEventReader } from './lib/transport/event-reader';
 export { httpError as ɵhttpError } from './lib/transport/http-error';

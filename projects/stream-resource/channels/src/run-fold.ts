@@ -7,6 +7,7 @@ import {
   type ɵFold as Fold,
   type ɵFoldHost as FoldHost,
   ɵgetOwn as getOwn,
+  ɵhasWritten as hasWritten,
   ɵidOf as idOf,
   ɵisRecord as isRecord,
   ɵshare as share,
@@ -17,7 +18,7 @@ import type { Edges } from './edges';
 import { isCached, type Report, reportsIn, splitName } from './events';
 import { isRemoval } from './reducers';
 import type { Folded, Rules, Values } from './rules';
-import { hasWritten, Steps } from './steps';
+import { Steps } from './steps';
 import { keepKeys, removesUnnamed, withIdsFrom } from './unnamed';
 
 /** Keeps the state current through one run that sends no snapshots. */
@@ -92,7 +93,7 @@ export class RunFold implements Fold {
     const forkedAt =
       checkpoint?.checkpoint_id === head?.checkpoint?.checkpoint_id ? undefined : checkpoint?.checkpoint_id;
     let tasks = head?.tasks ?? [];
-    if (forkedAt || tasks.some(({ result }) => hasWritten(result))) {
+    if (forkedAt || tasks.some(hasWritten)) {
       const checkpointId = forkedAt ?? head?.checkpoint?.checkpoint_id;
       const state = checkpointId ? await this.#host.fetch(checkpointId) : undefined;
       if (!state) return this.#giveUp();

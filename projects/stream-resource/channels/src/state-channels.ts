@@ -27,7 +27,6 @@ interface ChannelOf<Value> {
  */
 export function stateChannels<T extends object = Record<string, unknown>>(
   spec: NoInfer<ChannelSpec<T>> = {},
-  _options?: { parallel?: readonly (readonly string[])[] },
 ): StateChannels<T> {
   const rules = new Rules(spec);
   const edgesByThread = new WeakMap<object, Edges>();

@@ -1,4 +1,4 @@
-import { type ThreadState, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import { type ThreadState, ɵhasWritten as hasWritten, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
 import type { Edges } from './edges';
 import type { Report } from './events';
 import type { Values } from './rules';
@@ -66,11 +66,13 @@ export class Steps {
 
   /** Carries on with the step that a state stands before. */
   resume(tasks: ThreadState['tasks']): void {
-    for (const { id, name, result, path } of tasks as (ThreadState['tasks'][number] & { path?: unknown })[]) {
+    for (const stored of tasks as (ThreadState['tasks'][number] & { path?: unknown })[]) {
+      const { id, name, result, path } = stored;
       const task = { node: name, sendIndex: sendIndexIn(path), messageIds: new Set() };
-      if (hasWritten(result))
-        this.#writes.push({ node: name, updates: updatesIn(result), task, isAwaited: true, id: `${name}:${id}` });
-      else if (!isRecord(result)) this.#running.set(`${name}:${id}`, task);
+      if (hasWritten(stored)) {
+        const updates = updatesIn(stored.result);
+        this.#writes.push({ node: name, updates, task, isAwaited: true, id: `${name}:${id}` });
+      } else if (!isRecord(result)) this.#running.set(`${name}:${id}`, task);
     }
     this.#isOpen = true;
   }
@@ -159,10 +161,6 @@ export class Steps {
     const isDue = this.#first.includes(node) && nodes.length < this.#first.length;
     return isDue || !!this.#edges?.leadBeside(node, this.#before, nodes);
   }
-}
-
-export function hasWritten(result: unknown): result is Values {
-  return isRecord(result) && Object.keys(result).length > 0;
 }
 
 /** A stored result lists the values of a key that was written more than once under `$writes`. */

@@ -2,7 +2,7 @@ import { asString, isRecord, toList, type Values } from '../protocol/json';
 import type { ThreadState } from '../protocol/wire';
 import { idOf } from './message';
 import { isEqual } from './share';
-import { checkpointIdOf, pendingWritesOf, runIdOf, type Task, tasksOf, valuesOf } from './tasks';
+import { checkpointIdOf, hasWritten, pendingWritesOf, runIdOf, type Task, tasksOf, valuesOf } from './tasks';
 
 /**
  * A joined run replays from its start, while the state that we fetched may be many steps in. This tells which events
@@ -79,11 +79,6 @@ export class CatchUp {
     const fits = replayed.length < fetched.length || (isSure && replayed.length === fetched.length);
     return fits && replayed.every((message, at) => idOf(message) === idOf(fetched[at]));
   }
-}
-
-/** Whether a task has finished, and has left something in the state. */
-export function hasWritten({ result }: Task): boolean {
-  return isRecord(result) && Object.keys(result).length > 0;
 }
 
 /** Whether a `langgraph_checkpoint_ns` is that of the task, or of one in its subgraph. */

@@ -1,13 +1,13 @@
 import { filterKeys, isRecord, toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { ThreadState } from '../protocol/wire';
-import { hasWritten, isWithin } from './catch-up';
+import { isWithin } from './catch-up';
 import { Draft } from './draft';
 import { Keys } from './keys';
 import { idOf } from './message';
 import { Overlay } from './overlay';
 import { share } from './share';
-import { tasksOf, waitingTasksOf } from './tasks';
+import { hasWritten, tasksOf, waitingTasksOf } from './tasks';
 import { Transcript } from './transcript';
 
 /** The root graph's committed state, and what lies over it until the server commits again. */

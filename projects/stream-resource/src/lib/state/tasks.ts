@@ -35,9 +35,16 @@ export function nextNodesOf(state: Partial<ThreadState>): string[] {
   return toList(state.next) as string[];
 }
 
+/** Whether a task has finished, and has left something in the state. */
+export function hasWritten<Found extends { result?: unknown }>(task: Found): task is Found & { result: Values } {
+  return isRecord(task.result) && Object.keys(task.result).length > 0;
+}
+
 /** What the finished tasks of an unfinished step wrote. The state shows it, but no checkpoint holds it yet. */
 export function pendingWritesOf(state: Partial<ThreadState>): Values[] {
-  return tasksOf(state).flatMap(({ result }) => (isRecord(result) && Object.keys(result).length ? [result] : []));
+  return tasksOf(state)
+    .filter(hasWritten)
+    .map(({ result }) => result);
 }
 
 export function toInterrupts(raw: unknown): Interrupt[] {
