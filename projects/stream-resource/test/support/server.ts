@@ -1,4 +1,6 @@
 // The real server's own account of a thread, read without the library.
+import { type IncomingMessage, request } from 'node:http';
+import { text } from 'node:stream/consumers';
 import type { Message, Run, ThreadState } from '@langchain/langgraph-sdk';
 import { eventually } from './eventually';
 
@@ -20,16 +22,16 @@ export class AgentApi {
 
   /** A GET, or with a body a POST. */
   async request<T>(path: string, body?: object): Promise<T> {
-    const init = body && {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify(body),
-    };
-    const response = await fetch((this.url ?? agentUrl()) + path, init);
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${text}`);
-    // Parsed here, because `response.json()` makes objects of another realm, which `toStrictEqual` refuses.
-    return JSON.parse(text);
+    const options = body && { method: 'POST', headers: { 'content-type': 'application/json' } };
+    // Not `fetch`, which may reuse an idle connection just as the server closes it.
+    const response = await new Promise<IncomingMessage>((resolve, reject) =>
+      request((this.url ?? agentUrl()) + path, { ...options, agent: false }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify(body)),
+    );
+    const answer = await text(response);
+    if (response.statusCode! >= 300) throw new Error(`${path} answered ${response.statusCode}: ${answer}`);
+    return JSON.parse(answer);
   }
 
   state<T = Values>(threadId: string | null): Promise<ThreadState<T>> {
