@@ -37,9 +37,9 @@ export class Queue {
     };
   }
 
-  /** The submission that starts next. A send that had to wait never passes an approval, which it would discard. */
+  /** The submission that starts next. */
   get next(): Submission | undefined {
-    return this.waiting.find(({ kind, passesPause }) => kind !== 'send' || passesPause || !this.#thread.model.isPaused);
+    return this.waiting.find((submission) => this.#mayStart(submission));
   }
 
   /** Whether something runs, or is about to. */
@@ -62,8 +62,9 @@ export class Queue {
     const twin = runId && [this.active?.submission, ...this.waiting].find((other) => other?.runId === runId);
     if (twin) return alsoAwait(twin);
     const outcome = new Promise<RunOutcome>((resolve) => (submission.resolve = resolve));
-    // A send that waits only for the last run to be wound up is as good as running.
-    const hasRival = this.active ? this.active instanceof Run : !!this.next;
+    // A run that waits only for its turn is as good as running. A write is no run.
+    const hasRival =
+      this.active instanceof Run || this.waiting.some((other) => other.kind !== 'write' && this.#mayStart(other));
     const strategy = hasRival ? strategyOf(submission) : 'enqueue';
     submission.passesPause = !this.active && !this.waiting.length && this.#thread.model.isPaused;
     if (strategy === 'reject') this.#shelve(submission, this.#thread.fail(busyError()));
@@ -128,6 +129,11 @@ export class Queue {
     this.#thread.publisher.now();
   }
 
+  /** A send that had to wait never passes an approval, which it would discard. */
+  #mayStart({ kind, passesPause }: Submission): boolean {
+    return kind !== 'send' || passesPause || !this.#thread.model.isPaused;
+  }
+
   #start(queued: Submission): void {
     const thread = this.#thread;
     const submission = queued.isRetry ? this.retries.revise(queued) : queued;
@@ -152,7 +158,7 @@ export class Queue {
     // A send that replaces a run does not replace the writes that were made before it.
     const writes = waiting.filter(({ kind }) => kind === 'write' && successors.length);
     this.waiting = [];
-    this.active?.stop(action);
+    if (!successors.length || this.active instanceof Run) this.active?.stop(action);
     for (const submission of waiting) if (!writes.includes(submission)) this.#shelve(submission);
     this.waiting = [...writes, ...successors];
   }
