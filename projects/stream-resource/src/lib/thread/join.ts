@@ -26,7 +26,8 @@ export function joinOf(thread: Thread, sender: Member, runId: string): Submissio
     runId,
     joined: {},
     async prepare(signal) {
-      if (!thread.can('joinStream')) throw missingMember('joinStream');
+      // A retry can do with polling the run.
+      if (!thread.can('joinStream') && !(this.isRetry && thread.can('getRun'))) throw missingMember('joinStream');
       const run = thread.can('getRun') ? await thread.call('getRun', { runId }, signal) : undefined;
       if (run && !isActive(run.status)) this.joined = { endedAs: run.status };
       else if (thread.can('getState')) {

@@ -194,7 +194,9 @@ export class Run implements Job {
       signal.throwIfAborted();
       if (state) {
         this.#fold?.verify(valuesOf(state), this.#events.hasGap);
-        model.adopt(state, 'idle');
+        // A run that succeeds without a word has still ended its interrupts, which a state without tasks cannot tell.
+        const isSilent = status === 'success' && !facts.hasTakenOver;
+        model.adopt(isSilent ? { ...state, tasks: state.tasks ?? [] } : state, 'idle');
         isConfirmed = true;
       }
     } else if (facts.isDamaged) throw unreadable();
