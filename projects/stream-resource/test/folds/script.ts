@@ -37,6 +37,7 @@ export class Script {
   running: object[] = [];
   /** Fails the next request that starts a run. */
   refusal: Error | undefined;
+  readonly transport: StreamTransport;
   readonly agent;
   private pending: StreamEvent[] = [];
   private wake = () => {};
@@ -54,6 +55,7 @@ export class Script {
       getState: async () => JSON.parse(JSON.stringify(this.state)),
       listRuns: async () => this.running as never,
     } satisfies StreamTransport;
+    this.transport = transport;
     this.agent = this.page.open<State>({ assistantId: 'agent', transport, throttle: false, ...options });
   }
 
