@@ -32,9 +32,12 @@ const RUNS = Number(process.env['BENCH_RUNS'] ?? 7);
 const ENOUGH_MS = 10_000;
 const only = process.argv[2] ?? '';
 
-/** @type {(script: string, ...args: string[]) => string} */
-const node = (script, ...args) =>
-  execFileSync(process.execPath, ['--expose-gc', fileURLToPath(new URL(script, import.meta.url)), ...args], {
+/** Compiled code lives on the heap too, and would come and go while the heap is compared. */
+const STEADY_CODE = ['--no-opt', '--no-sparkplug', '--no-flush-bytecode'];
+
+/** @type {(script: string, args: string[], flags?: string[]) => string} */
+const node = (script, args, flags = []) =>
+  execFileSync(process.execPath, ['--expose-gc', ...flags, fileURLToPath(new URL(script, import.meta.url)), ...args], {
     encoding: 'utf8',
   });
 
@@ -42,7 +45,7 @@ const node = (script, ...args) =>
 function leastMs(client, workload) {
   const times = [];
   for (let spent = 0; times.length < RUNS && spent < ENOUGH_MS; spent += times.at(-1) ?? 0) {
-    times.push(Number(node('cpu/measure.mjs', client, JSON.stringify(workload))));
+    times.push(Number(node('cpu/measure.mjs', [client, JSON.stringify(workload)])));
   }
   return Math.min(...times);
 }
@@ -67,7 +70,7 @@ for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(
 }
 
 if ('Memory'.includes(only)) {
-  const { json, open, closed } = JSON.parse(node('cpu/memory.mjs'));
+  const { json, open, closed } = JSON.parse(node('cpu/memory.mjs', [], STEADY_CODE));
   console.log();
   row(true, 'Memory after 200 turns', 'State as JSON', `Retained (at most ${MOST_TIMES_JSON} times)`, 'Once closed');
   const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;

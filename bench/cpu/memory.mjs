@@ -24,13 +24,18 @@ function feedOfTurn(turn) {
   return { reads: text.map((frame) => Buffer.from(frame)), before: [], after: [], answer: '' };
 }
 
-/** @type {() => Promise<number>} */
+/**
+ * The least of several readings, since one may count space that is only set aside for the next objects.
+ * @type {() => Promise<number>}
+ */
 async function heap() {
-  for (let pass = 0; pass < 4; pass++) {
+  let least = Infinity;
+  for (let pass = 0; pass < 12; pass++) {
     await new Promise(setImmediate);
     globalThis.gc?.();
+    least = Math.min(least, process.memoryUsage().heapUsed);
   }
-  return process.memoryUsage().heapUsed;
+  return least;
 }
 
 /** @returns {Promise<number>} The heap while the thread is open. */

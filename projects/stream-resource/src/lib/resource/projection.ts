@@ -84,7 +84,7 @@ export class Projection {
     this.#validate(view);
 
     const tail = this.#drafts.map(messageOf);
-    const messages = shareItems(of.messages.value, this.#before.concat(tail));
+    const messages = shareItems(of.messages.value, tail.length ? this.#before.concat(tail) : this.#before);
     const value = shareFields(of.value.value, { ...this.#initial.values, ...values, [messagesKey]: messages });
     const error = view.error ?? this.#mismatch;
     const settled = error ? 'error' : view.stored ? 'resolved' : 'idle';

@@ -1,4 +1,4 @@
-import { asString, isRecord, setOwn, type Values } from '../protocol/json';
+import { asString, isEmpty, isRecord, setOwn, type Values } from '../protocol/json';
 import type {
   BaseMessage,
   MessageContent,
@@ -41,12 +41,18 @@ export class Chunks {
   }
 
   toMessage(key: string, delivery: MessageDelivery, origin: MessageOrigin | undefined): BaseMessage {
-    const template = (this.#template ??= toMessage({ ...this.#fields, type: 'ai' }, key, delivery, origin));
+    const template = (this.#template ??= this.#createTemplate(key, origin));
     const content = this.#content;
     const reasoning = reasoningOf(content, template.additional_kwargs);
     const message = { ...template, key, content, text: textOf(content), reasoning, delivery };
     if (this.#calls.length) message.tool_calls = this.#readCalls(delivery !== 'streaming');
     return message;
+  }
+
+  /** It has every field of the message, since adding one to a copy is slow. */
+  #createTemplate(key: string, origin: MessageOrigin | undefined): BaseMessage {
+    const calls = this.#calls.length ? { tool_calls: [] } : {};
+    return toMessage({ ...this.#fields, ...calls, type: 'ai' }, key, 'streaming', origin);
   }
 
   #addField(name: string, value: unknown): void {
@@ -71,7 +77,10 @@ export class Chunks {
       const calls = this.#calls;
       // Some providers give every call the same index, so a new id starts a new call.
       let call = calls.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
-      if (!call) calls.push((call = { index, id, name: '', args: new PartialJson() }));
+      if (!call) {
+        calls.push((call = { index, id, name: '', args: new PartialJson() }));
+        this.#template = undefined;
+      }
       call.id ??= id;
       call.name ||= asString(chunk['name']) ?? '';
       call.args.write(asString(chunk['args']) ?? '');
@@ -86,11 +95,4 @@ export class Chunks {
     });
     return (this.#shownCalls = shareItems(this.#shownCalls, calls));
   }
-}
-
-function isEmpty(value: unknown): boolean {
-  if (typeof value !== 'object') return value === undefined;
-  if (Array.isArray(value)) return !value.length;
-  for (const _ in value) return false;
-  return true;
 }

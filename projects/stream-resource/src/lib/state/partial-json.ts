@@ -51,7 +51,11 @@ export class PartialJson {
     for (let depth = this.#open.length; depth--;) {
       const { items, key } = this.#open[depth]!;
       if (Array.isArray(items)) value = value === undefined ? items.slice() : items.concat([value]);
-      else value = value === undefined || key === undefined ? { ...items } : { ...items, [key]: value };
+      else {
+        // Written before the copy, since adding a key to a copy is slow. The finished value will take its place.
+        if (value !== undefined && key !== undefined) setOwn(items, key, value);
+        value = { ...items };
+      }
     }
     return (this.#value = value);
   }
