@@ -1,5 +1,5 @@
 import { ApplicationRef, effect, inject, InjectionToken, Injector, signal } from '@angular/core';
-import { provideStreamResource, streamResource } from 'stream-resource';
+import { provideStreamResource, streamResource, StreamResourceError } from 'stream-resource';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { FakeTransport, say, snapshot, token } from './fake-transport';
@@ -88,6 +88,21 @@ describe('precedence', () => {
     [[provider], { assistantId: 'writer', apiUrl: ' own/ ', headers: { 'x-from': 'own' } }, ['own/threads', 'own']],
   ])('is the call, the assistant, the provider, the default (%#)', async (providers, options, expected) => {
     expect(await requestOf(providers, options)).toEqual(expected);
+  });
+
+  it('merges reconnect field by field', async () => {
+    const transport = {
+      async *stream() {
+        yield { event: 'metadata', data: { run_id: 'r1' } };
+        throw new StreamResourceError('network', 'The connection was reset.');
+      },
+      async *joinStream() {
+        yield { event: 'end', data: { status: 'success' } };
+      },
+    };
+    const app = page([provideStreamResource({ reconnect: { giveUpMs: 0 } })]);
+    const agent = app.open({ assistantId: 'agent', transport, reconnect: { maxDelayMs: 1, giveUpMs: undefined } });
+    expect((await agent.submit(say('Hi'))).error?.message).toContain('out of reach');
   });
 
   it("runs the provider's function in an injection context", async () => {

@@ -14,6 +14,14 @@ describe('a root snapshot is the truth', () => {
     expect(agent.value()).not.toHaveProperty('count');
   });
 
+  it('takes a field that an item of a list has gained or lost', async () => {
+    const { script, agent, hi } = await started();
+    for (const steps of [[{ n: 1 }], [{ n: 1, isDone: true }], [{ n: 1 }]]) {
+      await script.emit(values([hi], { plan: { title: 'plan', steps } }));
+      expect(agent.value().plan!.steps).toEqual(steps);
+    }
+  });
+
   it('keeps the identity of what did not change, and of nothing else', async () => {
     const { script, agent, hi } = await started();
     await script.emit(values([hi, ai('a', 'one')], { plan: { title: 'old', steps: [{ n: 1 }] } }));
