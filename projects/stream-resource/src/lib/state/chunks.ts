@@ -9,7 +9,7 @@ import type {
 import { mergeContent, mergeFields, reasoningOf, textOf } from './content';
 import { toMessage } from './message';
 import { PartialJson } from './partial-json';
-import { shareFields, shareItems } from './share';
+import { shareFields } from './share';
 
 interface StreamingCall {
   index: unknown;
@@ -88,11 +88,16 @@ export class Chunks {
   }
 
   #readCalls(exact: boolean): MessageToolCall[] {
-    const calls = this.#calls.map(({ id, name, args }, at): MessageToolCall => {
-      const shown = this.#shownCalls[at];
-      const parsed = args.read(exact);
-      return shareFields(shown, { id, name, args: isRecord(parsed) ? parsed : (shown?.args ?? {}), type: 'tool_call' });
-    });
-    return (this.#shownCalls = shareItems(this.#shownCalls, calls));
+    let shown = this.#shownCalls;
+    for (let at = 0; at < this.#calls.length; at++) {
+      const { id, name, args: json } = this.#calls[at]!;
+      const old = shown[at];
+      const parsed = json.read(exact);
+      const args = isRecord(parsed) ? parsed : (old?.args ?? {});
+      if (old?.args === args && old.id === id && old.name === name) continue;
+      if (shown === this.#shownCalls) shown = shown.slice();
+      shown[at] = { id, name, args, type: 'tool_call' };
+    }
+    return (this.#shownCalls = shown);
   }
 }

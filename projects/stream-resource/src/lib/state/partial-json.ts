@@ -63,10 +63,12 @@ export class PartialJson {
   #readString(text: string, from: number): number {
     let at = from;
     while (at < text.length && text[at] !== '"' && text[at] !== '\\') at++;
-    const string = this.#string + text.slice(from, at);
-    this.#string = text[at] === '"' ? undefined : string;
-    if (text[at] === '"') this.#add(string);
-    else if (text[at]) this.#escape = '\\';
+    const string = (this.#string += text.slice(from, at));
+    if (at === text.length) return at;
+    if (text[at] === '"') {
+      this.#string = undefined;
+      this.#add(string);
+    } else this.#escape = '\\';
     return at + 1;
   }
 

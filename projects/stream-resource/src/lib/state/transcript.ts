@@ -1,3 +1,4 @@
+import { asString } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { Draft } from './draft';
 import type { Keys } from './keys';
@@ -33,24 +34,31 @@ export class Transcript {
     byPosition: readonly Claimant[] = [],
   ): Transcript {
     if (raw === this.raw) return this;
-    const fresh: number[] = [];
-    const messages = raw.map((item, index) => this.#carry(item, index) ?? void fresh.push(index));
-    if (fresh.length) {
-      const used = new Set(messages.map((message) => message?.key));
-      const unused = (claimant: Claimant): boolean => !used.has(claimant.key);
-      const claims = claim(raw, fresh, byId.filter(unused), byPosition.filter(unused));
-      for (const { key } of claims.values()) used.add(key);
-      for (const index of fresh) {
-        const id = idOf(raw[index]);
-        const claimant = claims.get(index);
-        let key = claimant ? keys.give(id, claimant.key) : keys.of(id);
-        // A list that only appends can hold an id twice.
-        if (!claimant && used.has(key)) key = keys.mint();
-        used.add(key);
-        messages[index] = toMessage(raw[index], key, 'done', claimant?.source?.origin);
+    /** Not published yet, so each can be given its key below. */
+    const fresh: BaseMessage[] = [];
+    const used = new Set<string>();
+    const messages = raw.map((item, index) => {
+      const carried = this.#carry(item, index);
+      if (!carried) {
+        fresh.push(toMessage(item, ''));
+        return fresh.at(-1)!;
       }
+      // A list that only appends can hold an id twice.
+      const message = used.has(carried.key) ? { ...carried, key: keys.mint() } : carried;
+      used.add(message.key);
+      return message;
+    });
+    const unused = (claimant: Claimant): boolean => !used.has(claimant.key);
+    for (const [message, { key, source }] of claim(fresh, byId.filter(unused), byPosition.filter(unused))) {
+      used.add((message.key = keys.give(asString(message.id), key)));
+      if (source) message.origin = source.origin;
     }
-    return new Transcript(raw, shareItems(this.messages, withUniqueKeys(messages as BaseMessage[], this, keys)));
+    for (const message of fresh) {
+      if (message.key) continue;
+      const key = keys.of(asString(message.id));
+      used.add((message.key = used.has(key) ? keys.mint() : key));
+    }
+    return new Transcript(raw, shareItems(this.messages, messages));
   }
 
   /** The message, if this transcript has it: under its id, or without one, at its position. */
@@ -65,42 +73,30 @@ export class Transcript {
   }
 }
 
-function withUniqueKeys(messages: BaseMessage[], previous: Transcript, keys: Keys): BaseMessage[] {
-  if (!previous.messages.length || messages.every((message, index) => message === previous.messages[index]))
-    return messages;
-  const seen = new Set<string>();
-  return messages.map((message) => {
-    const unique = seen.has(message.key) ? { ...message, key: keys.mint() } : message;
-    seen.add(unique.key);
-    return unique;
-  });
-}
-
-/** Pairs the positions of new messages with claimants. */
+/** Pairs new messages with claimants. */
 function claim(
-  raw: readonly unknown[],
-  fresh: readonly number[],
+  fresh: readonly BaseMessage[],
   byId: readonly Claimant[],
   byPosition: readonly Claimant[],
-): Map<number, Claimant> {
-  const claims = new Map<number, Claimant>();
-  if (!byId.length) return claims;
-  const positions = new Map(fresh.map((index) => [idOf(raw[index]), index]));
+): Map<BaseMessage, Claimant> {
+  const claims = new Map<BaseMessage, Claimant>();
+  const wanted = new Set<unknown>(byId.flatMap(({ ids }) => ids));
+  const named = new Map(fresh.filter(({ id }) => wanted.has(id)).map((message) => [message.id, message]));
   for (const claimant of byId) {
-    const index = claimant.ids.map((id) => positions.get(id)).find((at) => at !== undefined && !claims.has(at));
-    if (index !== undefined) claims.set(index, claimant);
+    const message = claimant.ids.map((id) => named.get(id)).find((found) => found && !claims.has(found));
+    if (message) claims.set(message, claimant);
   }
   const taken = new Set([...claims.values()].map(({ key }) => key));
   const left = byPosition.filter(({ key }) => !taken.has(key)).sort(byRank);
   for (const type of new Set(left.map((claimant) => claimant.type))) {
-    const open = fresh.filter((index) => !claims.has(index) && typeOf(fieldsOf(raw[index])) === type);
+    const open = fresh.filter((message) => message.type === type && !claims.has(message));
     const ofType = left.filter((claimant) => claimant.type === type);
     // Internal model calls come before their task's answer.
     let surplus = ofType.length - open.length;
     const claimants = ofType.filter(({ isFollowed }) => !isFollowed || surplus-- <= 0);
     // Input comes after all that we had not seen.
     const offset = claimants.length > open.length || !claimants[0]?.source ? claimants.length - open.length : 0;
-    open.forEach((index, at) => claimants[at + offset] && claims.set(index, claimants[at + offset]!));
+    open.forEach((message, at) => claimants[at + offset] && claims.set(message, claimants[at + offset]!));
   }
   return claims;
 }
