@@ -5,6 +5,7 @@ import { Composer } from '../ui/composer';
 import { EmptyState, type Suggestion } from '../ui/empty-state';
 import { Loading } from '../ui/loading';
 import { RunNotices } from '../ui/run-notices';
+import { Switch } from '../ui/switch';
 import { ByteMeter } from './byte-meter';
 import { NodeFlow } from './node-flow';
 import { research } from './research-agent';
@@ -19,7 +20,18 @@ const SUGGESTIONS: Suggestion[] = [
 
 @Component({
   selector: 'app-research-page',
-  imports: [Announcer, Composer, EmptyState, Loading, NodeFlow, ResearchResults, RunNotices, ThreadLayout, TrafficCard],
+  imports: [
+    Announcer,
+    Composer,
+    EmptyState,
+    Loading,
+    NodeFlow,
+    ResearchResults,
+    RunNotices,
+    Switch,
+    ThreadLayout,
+    TrafficCard,
+  ],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './research-page.html',
   styles: `
@@ -31,11 +43,6 @@ const SUGGESTIONS: Suggestion[] = [
     }
     h2 {
       font-size: 1.15rem;
-    }
-    label {
-      cursor: pointer;
-      font-size: 0.875rem;
-      font-weight: 500;
     }
     progress {
       width: 100%;
@@ -55,21 +62,6 @@ const SUGGESTIONS: Suggestion[] = [
     }
     progress::-moz-progress-bar {
       background: var(--accent);
-    }
-    [role='switch'] {
-      width: 2.25rem;
-      height: 1.25rem;
-      margin: 0;
-      border-radius: 1rem;
-      background: radial-gradient(circle closest-side, var(--page) 68%, transparent 76%) left / 1.25rem no-repeat
-        var(--line-strong);
-      appearance: none;
-      cursor: inherit;
-      transition: background 0.15s;
-    }
-    [role='switch']:checked {
-      background-color: var(--accent);
-      background-position: right;
     }
   `,
 })
