@@ -42,6 +42,13 @@ test('Chat passes axe', async ({ chat, page }) => {
   await expectAccessible(page);
 });
 
+test('a form of questions passes axe', async ({ chat, page }) => {
+  await chat.open();
+  await chat.send('Book a table');
+  await page.getByLabel('Inside').check();
+  await expectAccessible(page);
+});
+
 test('Research passes axe', async ({ page }) => {
   await page.goto('/research');
   await page.getByRole('button', { name: 'Heat pumps' }).click();
@@ -54,6 +61,7 @@ test('Time travel passes axe', async ({ chat, page }) => {
   await chat.ask('Weather in Oslo', 'sunny');
   await page.getByRole('link', { name: 'Checkpoints' }).click();
   await expect(page.getByRole('region', { name: 'State' })).toBeVisible();
+  await page.getByText('Edit the state and jump to a node').click();
   await expectAccessible(page);
 });
 

@@ -55,3 +55,71 @@ test("rewrites the agent's answer without a run", async ({ chat, page }) => {
   await expect(chat.group('Versions of the answer')).toHaveText('2/2');
   expect(await chat.runStatuses()).toEqual(['success']);
 });
+
+test('steps through a run one node at a time, across a refresh', async ({ chat, page }) => {
+  const details = page.getByRole('region', { name: 'Checkpoint' });
+  const stepThrough = page.getByRole('switch', { name: 'Step through' });
+  const pausedBefore = async (node: string) => {
+    await expect(details.getByText(/^Step \d/)).toContainText(`Next: ${node}`);
+    await chat.settled();
+  };
+  await chat.open();
+  await chat.ask('One');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await stepThrough.check();
+  await page.getByLabel('Message for the new branch').fill('Weather in Oslo');
+  await chat.button('Fork here').click();
+  await pausedBefore('HumanInTheLoopMiddleware');
+
+  await chat.button('Continue').click();
+  await pausedBefore('tools');
+  await expect(chat.button('Continue')).toBeFocused();
+  await expect(details).not.toContainText('sunny');
+
+  await page.reload();
+  await pausedBefore('tools');
+  await stepThrough.check();
+  await chat.button('Continue').click();
+  await pausedBefore('model_request');
+
+  await stepThrough.uncheck();
+  await chat.button('Continue').click();
+  await pausedBefore('nothing');
+  await expect(chat.button('Continue')).toBeDisabled();
+  await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph').last()).toHaveText(/^ai.*sunny/);
+});
+
+test('steps from an earlier checkpoint to the end of a new branch', async ({ chat, page }) => {
+  await chat.open();
+  await chat.ask('One');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await page.getByRole('radiogroup').getByText('One', { exact: true }).click();
+  await page.getByRole('switch', { name: 'Step through' }).check();
+  await chat.button('Continue').click();
+  await expect(page.getByRole('region', { name: 'State' })).toContainText('Take 2.');
+  await expect(page.getByRole('status').last()).toHaveText(/^Paused. Next: HumanInTheLoopMiddleware/);
+  await chat.button('Continue').click();
+  await expect(page.getByRole('status').last()).toHaveText('The branch is ready.');
+  await expect(chat.button('Continue')).toBeDisabled();
+  await page.getByRole('link', { name: 'Open in Chat' }).click();
+  await expect(chat.group('Versions of the answer')).toHaveText('2/2');
+});
+
+test("edits a tool's result and jumps to the model", async ({ chat, page }) => {
+  await chat.open();
+  await chat.ask('Weather in Oslo', 'sunny');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await page.getByText('Edit the state and jump to a node').click();
+  await expect(page.getByLabel('New text')).toHaveValue('It is 21 °C and sunny in Oslo.');
+  await page.getByLabel('New text').fill('It is snowing.');
+  await page.getByRole('combobox', { name: 'Node' }).selectOption('model_request');
+  await chat.button('Jump').click();
+  await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph').last()).toHaveText(/^ai.*snowing/);
+  await chat.settled();
+
+  await page.getByRole('link', { name: 'Open in Chat' }).click();
+  await page.reload();
+  await expect(chat.group('Tool get_weather')).toContainText('It is snowing.');
+  await expect(chat.answers.last()).toHaveText('It is snowing.');
+  await expect(chat.questions).toHaveCount(1);
+});

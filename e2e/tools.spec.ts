@@ -51,3 +51,41 @@ test('runs a tool in the browser without asking', async ({ chat }) => {
   await expect(chat.group('Tool get_time_zone')).toContainText('Done');
   await expect(chat.group('Approval')).toHaveCount(0);
 });
+
+test('answers two questions in one run, also after a refresh', async ({ chat, page }) => {
+  await chat.send('Book a table for two');
+  await expect(chat.group('Questions').getByRole('group')).toHaveCount(2);
+  await chat.settled();
+  await page.reload();
+
+  await chat.group('Which evening?').getByLabel('Saturday').check();
+  await chat.button('Answer').click();
+  await expect(page.getByLabel('Inside')).toBeFocused();
+  await page.getByLabel('On the terrace').check();
+  await chat.button('Answer').click();
+  await expect(chat.box).toBeFocused();
+  await expect(chat.answers.last().getByRole('listitem')).toHaveText([
+    'Which evening? Saturday',
+    'Where to sit? On the terrace',
+  ]);
+  await chat.settled();
+  expect(await chat.runStatuses()).toHaveLength(2);
+
+  await page.reload();
+  await expect(chat.answers.last()).toContainText('Your table is booked.');
+  await expect(chat.group('Questions')).toHaveCount(0);
+});
+
+test('streams sub-agents inline when asked to', async ({ chat, page }) => {
+  await page.getByRole('switch', { name: 'Stream sub-agents inline' }).check();
+  await chat.send('Plan a trip to Lisbon');
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll('article[aria-label=Sub-agent]')].some(({ textContent }) =>
+      /ask_food_agent.*Have lunch/s.test(textContent),
+    ),
+  );
+  await chat.settled();
+  // The thread stores only their results.
+  await expect(page.getByRole('article', { name: 'Sub-agent' })).toHaveCount(0);
+  await expect(chat.group('Sub-agent ask_food_agent')).toContainText('for dinner');
+});

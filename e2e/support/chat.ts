@@ -15,7 +15,7 @@ export class Chat {
   }
 
   get answers() {
-    return this.page.getByRole('article', { name: 'Agent' });
+    return this.page.getByRole('article', { name: 'Agent', exact: true });
   }
 
   get threadId() {

@@ -1,4 +1,5 @@
 import type { StructuredToolInterface } from '@langchain/core/tools';
+import { interrupt } from '@langchain/langgraph';
 import { createAgent, humanInTheLoopMiddleware, tool } from 'langchain';
 import { z } from 'zod';
 import { createModel } from './model.js';
@@ -15,6 +16,13 @@ const sendEmail = tool(({ to, subject }) => `Sent "${subject}" to ${to}.`, {
   name: 'send_email',
   description: 'Send an email. In this demo, nothing leaves the server.',
   schema: z.object({ to: z.string(), subject: z.string(), body: z.string() }),
+});
+
+// Each call is a task of its own, so several calls in one message pause at several interrupts.
+const askUser = tool(({ question, choices }) => `${question} ${interrupt<unknown, string>({ question, choices })}`, {
+  name: 'ask_user',
+  description: 'Ask the user to pick one of some choices. For several questions, call it several times at once.',
+  schema: z.object({ question: z.string(), choices: z.array(z.string()).min(2) }),
 });
 
 // A tool without a function interrupts the graph, and the page answers it from `browserTools`.
@@ -50,6 +58,7 @@ export const graph = createAgent({
   tools: [
     getWeather,
     sendEmail,
+    askUser,
     getTimeZone,
     await specialist('travel', travelScript),
     await specialist('food', foodScript),

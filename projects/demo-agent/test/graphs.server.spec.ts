@@ -37,6 +37,14 @@ describe('the chat graph', () => {
     expect(await lastText(threadId)).toContain(answer);
   });
 
+  it.concurrent('asks two questions at once', async () => {
+    const threadId = await server.seed('chat', 'Book a table');
+    const asked = (await server.state(threadId)).tasks.flatMap(({ interrupts }) => interrupts);
+    const answers = Object.fromEntries(asked.map(({ id, value }) => [id, value.choices[0]]));
+    await run(threadId, 'chat', { command: { resume: answers } });
+    expect(await lastText(threadId)).toBe('Your table is booked.\n\n- Which evening? Friday\n- Where to sit? Inside');
+  });
+
   it.concurrent('asks the browser for its time zone', async () => {
     const threadId = await server.seed('chat', 'What is my time zone?');
     await resume(threadId, 'Europe/Oslo');

@@ -47,6 +47,15 @@ const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
         : { text: 'It worked this time.' },
   ],
   [/\b(long|story)\b/i, () => ({ text: STORY })],
+  [
+    /\bbook\b/i,
+    () => ({
+      toolCalls: [
+        { name: 'ask_user', args: { question: 'Which evening?', choices: ['Friday', 'Saturday', 'Sunday'] } },
+        { name: 'ask_user', args: { question: 'Where to sit?', choices: ['Inside', 'On the terrace'] } },
+      ],
+    }),
+  ],
   [/\b(markdown|code|table)\b/i, () => ({ text: MARKDOWN })],
   [
     /\b(think|reason|reasoning)\b/i,
@@ -108,7 +117,8 @@ function reportResults({ results }: Turn): Reply {
     if (status === 'error') return `That did not go ahead: ${text}`;
     return name === 'get_time_zone' ? `Your browser says: ${text}` : text;
   });
-  return { text: lines.join('\n\n') };
+  const isBooking = results.every(({ name, status }) => name === 'ask_user' && status !== 'error');
+  return { text: isBooking ? `Your table is booked.\n\n- ${lines.join('\n- ')}` : lines.join('\n\n') };
 }
 
 function cityIn(prompt: string): string {

@@ -103,6 +103,21 @@ describe('Chat', () => {
     await resumed.finish();
   });
 
+  it('sends the answers to several questions in one run', async () => {
+    const run = await start('/chat', 'Book');
+    await run.interrupt(
+      { question: 'When?', choices: ['Now', 'Later'] },
+      { question: 'Where?', choices: ['In', 'Out'] },
+    );
+    const [, later, inside] = await all('app-questions-card input');
+    later.click();
+    inside.click();
+    await click('Answer');
+    const resumed = await server.expectRun();
+    expect(resumed.resume).toEqual({ [later.name]: 'Later', [inside.name]: 'In' });
+    await resumed.finish();
+  });
+
   it('shows an interrupt of another kind as it is', async () => {
     await (await start('/chat', 'Hello')).interrupt('Which one?');
     expect(await texts('app-approval-card pre')).toEqual(['"Which one?"']);

@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
 import type { BaseMessage, Subgraph, ToolCall } from 'stream-resource';
 import { Markdown } from '../ui/markdown';
+import { isSubAgent } from './chat-agent';
 import { ToolCard } from './tool-card';
 
 @Component({
@@ -8,7 +9,10 @@ import { ToolCard } from './tool-card';
   imports: [Markdown, ToolCard],
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
-    <article class="stack" aria-label="Agent">
+    <article class="stack" [class.aside]="speaker()" [attr.aria-label]="speaker() ? 'Sub-agent' : 'Agent'">
+      @if (speaker(); as speaker) {
+        <code class="muted">{{ speaker }}</code>
+      }
       @if (message().reasoning; as reasoning) {
         <details [open]="isThinking()">
           <summary>{{ isThinking() ? 'Thinking…' : 'Reasoning' }}</summary>
@@ -19,7 +23,7 @@ import { ToolCard } from './tool-card';
         <app-markdown [text]="text" />
       }
       @for (call of ownCalls(); track call.id) {
-        <app-tool-card [call]="call" [subgraph]="subgraphOf(call)" />
+        <app-tool-card [call]="call" [subgraph]="isInline() ? undefined : subgraphOf(call)" />
       }
       @switch (message().delivery) {
         @case ('stopped') {
@@ -32,6 +36,11 @@ import { ToolCard } from './tool-card';
     </article>
   `,
   styles: `
+    .aside {
+      gap: 0.1rem;
+      padding-left: 0.75rem;
+      border-left: 2px solid var(--accent);
+    }
     summary {
       font-size: 0.875rem;
     }
@@ -47,11 +56,19 @@ export class AgentMessage {
   readonly message = input.required<BaseMessage>();
   readonly toolCalls = input.required<ToolCall[]>();
   readonly subgraphs = input.required<Subgraph[]>();
+  readonly isInline = input.required<boolean>();
 
   protected readonly isThinking = computed(() => this.message().delivery === 'streaming' && !this.message().text);
   protected readonly ownCalls = computed(() =>
     this.toolCalls().filter((call) => this.message().tool_calls?.some(({ id }) => id === call.id)),
   );
+  /** The tool whose sub-agent wrote the message, if one did. */
+  protected readonly speaker = computed(() => {
+    const { origin } = this.message();
+    if (!origin || !isSubAgent(origin)) return undefined;
+    const subgraph = this.subgraphs().find(({ namespace }) => namespace.join() === origin.namespace.join());
+    return this.toolCalls().find(({ id }) => id === subgraph?.toolCallId)?.name ?? 'Sub-agent';
+  });
 
   protected subgraphOf(call: ToolCall): Subgraph | undefined {
     return this.subgraphs().find(({ toolCallId }) => toolCallId === call.id);

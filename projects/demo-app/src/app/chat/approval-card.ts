@@ -20,13 +20,9 @@ import { ToolArgs } from './tool-args';
   selector: 'app-approval-card',
   imports: [ArgsEditor, Autofocus, JsonPipe, ToolArgs],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  host: { class: 'card', role: 'group', 'aria-label': 'Approval', tabindex: '-1' },
+  host: { class: 'card asking', role: 'group', 'aria-label': 'Approval', tabindex: '-1' },
   templateUrl: './approval-card.html',
   styles: `
-    :host {
-      border-color: var(--warn);
-      box-shadow: 0 0 0 3px var(--warn-soft);
-    }
     code {
       font-size: 0.9em;
       font-weight: inherit;

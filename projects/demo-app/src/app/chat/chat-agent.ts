@@ -2,8 +2,9 @@ import {
   type ApprovalRequest,
   type ApprovalResponse,
   type BaseMessage,
-  type RunOutcome,
+  type MessageOrigin,
   streamResource,
+  type StreamResourceOptions,
   type StreamResourceRef,
 } from 'stream-resource';
 import { routeThread } from 'stream-resource/router';
@@ -13,20 +14,31 @@ export interface ChatState {
   messages: BaseMessage[];
 }
 
+/** What the graph's `ask_user` tool asks. The answer is one of the choices. */
+export interface Question {
+  question: string;
+  choices: string[];
+}
+
 interface ChatTypes {
-  interrupt: ApprovalRequest;
-  resume: ApprovalResponse;
+  interrupt: ApprovalRequest | Question;
+  resume: ApprovalResponse | string;
 }
 
 export type ChatAgent = StreamResourceRef<ChatState, ChatTypes>;
 
+/** Sub-agents run inside the graph's `tools` node. */
+export function isSubAgent({ namespace }: MessageOrigin): boolean {
+  return namespace.some((step) => step.startsWith('tools:'));
+}
+
 /** The chat graph, on the thread that the URL names. Call it in an injection context. */
-export function chatAgent(onFinish: (outcome: RunOutcome) => void): ChatAgent {
+export function chatAgent(options: Pick<StreamResourceOptions, 'onFinish' | 'showMessage'>): ChatAgent {
   return streamResource<ChatState, ChatTypes>({
     assistantId: CHAT_ASSISTANT,
     ...routeThread({ queryParam: 'thread' }),
     browserTools: { get_time_zone: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
     closeToolCalls: true,
-    onFinish,
+    ...options,
   });
 }

@@ -1,4 +1,4 @@
-import { ChangeDetectionStrategy, Component, viewChild } from '@angular/core';
+import { ChangeDetectionStrategy, Component, signal, viewChild } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import type { RunOutcome } from 'stream-resource';
 import { CHAT_ASSISTANT } from '../settings';
@@ -10,7 +10,8 @@ import { Icon } from '../ui/icon';
 import { Loading } from '../ui/loading';
 import { plainText } from '../ui/render-markdown';
 import { RunNotices } from '../ui/run-notices';
-import { chatAgent } from './chat-agent';
+import { Switch } from '../ui/switch';
+import { chatAgent, isSubAgent } from './chat-agent';
 import { Conversation } from './conversation';
 import { FollowScroll } from './follow-scroll';
 import { SendQueue } from './send-queue';
@@ -29,6 +30,7 @@ import { SUGGESTIONS } from './suggestions';
     RouterLink,
     RunNotices,
     SendQueue,
+    Switch,
     ThreadLayout,
   ],
   changeDetection: ChangeDetectionStrategy.OnPush,
@@ -46,12 +48,21 @@ import { SUGGESTIONS } from './suggestions';
     }
     .dock {
       gap: 0.5rem;
-      padding-top: 0.25rem;
+      padding-block: 0.25rem 0.6rem;
+    }
+    app-switch {
+      justify-self: end;
+      color: var(--muted);
     }
   `,
 })
 export class ChatPage {
-  protected readonly agent = chatAgent((outcome) => this.announce(outcome));
+  protected readonly isInline = signal(false);
+  protected readonly agent = chatAgent({
+    onFinish: (outcome) => this.announce(outcome),
+    // Asked once for each message, which is why the switch is locked during a run.
+    showMessage: (origin) => this.isInline() || !isSubAgent(origin),
+  });
   protected readonly assistantId = CHAT_ASSISTANT;
   protected readonly suggestions = SUGGESTIONS;
 

@@ -2,15 +2,15 @@ import { ChangeDetectionStrategy, Component, computed, input, output } from '@an
 import { Icon } from '../ui/icon';
 import { Loading } from '../ui/loading';
 import { AgentMessage } from './agent-message';
-import { ApprovalCard } from './approval-card';
 import type { ChatAgent } from './chat-agent';
+import { PendingInterrupts } from './pending-interrupts';
 import { toTurns } from './turns';
 import { UserMessage } from './user-message';
 import { VersionPicker } from './version-picker';
 
 @Component({
   selector: 'app-conversation',
-  imports: [AgentMessage, ApprovalCard, Icon, Loading, UserMessage, VersionPicker],
+  imports: [AgentMessage, Icon, Loading, PendingInterrupts, UserMessage, VersionPicker],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './conversation.html',
   styles: `
@@ -27,6 +27,8 @@ import { VersionPicker } from './version-picker';
 })
 export class Conversation {
   readonly agent = input.required<ChatAgent>();
+  /** Whether sub-agents speak in the conversation, and not in their cards. */
+  readonly isInline = input.required<boolean>();
   /** A control that goes away was used, so the focus needs a new home. */
   readonly acted = output();
 

@@ -1,15 +1,16 @@
-import { ChangeDetectionStrategy, Component, computed, linkedSignal, signal, viewChild } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, linkedSignal, viewChild } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import type { RunOutcome } from 'stream-resource';
 import { chatAgent } from '../chat/chat-agent';
 import { CHAT_ASSISTANT } from '../settings';
 import { ThreadLayout } from '../threads/thread-layout';
 import { Announcer } from '../ui/announcer';
-import { Composer } from '../ui/composer';
 import { EmptyState } from '../ui/empty-state';
 import { Icon } from '../ui/icon';
 import { Loading } from '../ui/loading';
 import { RunNotices } from '../ui/run-notices';
 import { CheckpointTree } from './checkpoint-tree';
+import { StepControls } from './step-controls';
 import { StepDetails } from './step-details';
 import { toSteps } from './steps';
 
@@ -18,12 +19,12 @@ import { toSteps } from './steps';
   imports: [
     Announcer,
     CheckpointTree,
-    Composer,
     EmptyState,
     Icon,
     Loading,
     RouterLink,
     RunNotices,
+    StepControls,
     StepDetails,
     ThreadLayout,
   ],
@@ -45,9 +46,6 @@ import { toSteps } from './steps';
     .pane + .pane {
       border-left: 1px solid var(--line);
     }
-    label {
-      flex-basis: 15rem;
-    }
     .notices {
       padding: 1rem 1rem 0;
     }
@@ -66,9 +64,7 @@ import { toSteps } from './steps';
   `,
 })
 export class TimeTravelPage {
-  protected readonly agent = chatAgent(
-    ({ status }) => status === 'success' && this.announcer().say('The branch is ready.'),
-  );
+  protected readonly agent = chatAgent({ onFinish: (outcome) => this.announce(outcome) });
   protected readonly assistantId = CHAT_ASSISTANT;
   protected readonly sample = [{ prompt: 'Make a sample thread', shows: 'One question, asked again and then edited' }];
 
@@ -81,15 +77,7 @@ export class TimeTravelPage {
   protected readonly selectedId = linkedSignal(this.tipId);
   protected readonly selected = computed(() => this.steps().find(({ id }) => id === this.selectedId()));
 
-  protected readonly isGhostwriting = signal(false);
-
   private readonly announcer = viewChild.required(Announcer);
-
-  protected fork(content: string): void {
-    const checkpoint = this.selectedId();
-    if (this.isGhostwriting()) this.agent.updateState({ messages: [{ role: 'assistant', content }] }, { checkpoint });
-    else this.agent.submit({ messages: [{ role: 'user', content }] }, { checkpoint });
-  }
 
   protected async makeSample(): Promise<void> {
     const { agent } = this;
@@ -97,5 +85,11 @@ export class TimeTravelPage {
     if (first.status !== 'success' || (await agent.regenerate()).status !== 'success') return;
     const [question] = agent.messages();
     if (question) await agent.edit(question, 'Check the weather in Oslo');
+  }
+
+  private announce({ status }: RunOutcome): void {
+    if (status === 'error' || status === 'stopped') return;
+    const next = this.agent.nextNodes().join(', ');
+    this.announcer().say(next ? `Paused. Next: ${next}.` : 'The branch is ready.');
   }
 }

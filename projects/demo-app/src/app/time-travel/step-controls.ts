@@ -1,0 +1,65 @@
+import { ChangeDetectionStrategy, Component, computed, input, output, signal } from '@angular/core';
+import type { ChatAgent } from '../chat/chat-agent';
+import { Composer } from '../ui/composer';
+import { Icon } from '../ui/icon';
+import { Loading } from '../ui/loading';
+import { Switch } from '../ui/switch';
+import { type Jump, JumpForm } from './jump-form';
+import type { Step } from './steps';
+
+/** The ways to go on from a checkpoint. */
+@Component({
+  selector: 'app-step-controls',
+  imports: [Composer, Icon, JumpForm, Loading, Switch],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  host: { class: 'stack' },
+  templateUrl: './step-controls.html',
+  styles: `
+    label {
+      flex-basis: 15rem;
+    }
+    .stepper {
+      justify-content: space-between;
+    }
+  `,
+})
+export class StepControls {
+  readonly agent = input.required<ChatAgent>();
+  readonly step = input.required<Step>();
+  /** Whether the step is on the selected branch. */
+  readonly isShown = input.required<boolean>();
+  /** A control that goes away was used, so the focus needs a new home. */
+  readonly acted = output();
+
+  protected readonly isGhostwriting = signal(false);
+  protected readonly isStepping = signal(false);
+
+  protected readonly isTip = computed(() => this.agent().history().at(-1)?.checkpoint.checkpoint_id === this.step().id);
+  protected readonly canContinue = computed(() => {
+    const { isLoading, interrupt, nextNodes } = this.agent();
+    if (isLoading()) return false;
+    return this.isTip() ? nextNodes().length > 0 && !interrupt() : this.step().snapshot.next.length > 0;
+  });
+  /** Those that the thread has met, since the page knows nothing else of the graph. */
+  protected readonly nodes = computed(() => {
+    const checkpoints = this.agent().checkpoints();
+    return [...new Set(checkpoints.flatMap(({ next }) => next))].filter((name) => name !== '__start__');
+  });
+  private readonly breakpoints = computed(() => (this.isStepping() ? ({ interruptAfter: '*' } as const) : {}));
+
+  protected fork(content: string): void {
+    const checkpoint = this.step().id;
+    if (this.isGhostwriting()) this.agent().updateState({ messages: [{ role: 'assistant', content }] }, { checkpoint });
+    else this.agent().submit({ messages: [{ role: 'user', content }] }, { checkpoint, ...this.breakpoints() });
+  }
+
+  protected continue(): void {
+    if (!this.canContinue()) return;
+    // From an earlier checkpoint, the rest runs again on a new branch.
+    this.agent().submit(null, { checkpoint: this.isTip() ? null : this.step().id, ...this.breakpoints() });
+  }
+
+  protected jump({ node, message }: Jump): void {
+    this.agent().submit(null, { command: { update: { messages: [message] }, goto: node }, ...this.breakpoints() });
+  }
+}
