@@ -9,7 +9,7 @@ it('keeps threads and its address through a restart and a crash, and leaves noth
     const threadId = await api.seed('echo', 'hi');
     await agent.restart();
     await agent.kill();
-    await expect(api.state(threadId)).rejects.toThrow('fetch failed');
+    await expect(api.state(threadId)).rejects.toThrow('ECONNREFUSED');
     await agent.restart();
     expect(await api.texts(threadId)).toEqual(['hi', 'You said: hi']);
   } finally {
