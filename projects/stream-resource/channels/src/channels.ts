@@ -1,4 +1,5 @@
-import { StreamResourceError, ɵisRecord as isRecord } from 'stream-resource';
+import { StreamResourceError, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import { joinUpdates } from './reducers';
 
 /** The value of a `LastValueChannel`. */
 export type LastValue<Value> = Value | undefined;
@@ -71,8 +72,10 @@ export class TopicChannel<Item> extends BaseChannel<Topic<Item>, Item | readonly
   #items: Item[] = [];
 
   update(values: readonly (Item | readonly Item[])[]): Topic<Item> {
+    const overwrite = onlyOverwriteIn(values);
     const added = values.flat() as Item[];
-    if (added.length) this.#items = [...this.#items, ...added];
+    if (overwrite) this.#items = [...toList(overwrite.value)] as Item[];
+    else if (added.length) this.#items = [...this.#items, ...added];
     return this.#items;
   }
 
@@ -116,11 +119,10 @@ export class BinaryOperatorAggregate<
     const starts = this.#value === undefined && values.length > 0;
     const start = (starts ? (overwriteIn(values[0])[0] ?? { value: values[0] }).value : this.#value) as Value;
     const rest = starts ? values.slice(1) : values;
-    const [overwrite, second] = rest.flatMap(overwriteIn);
-    if (second) throw new StreamResourceError('usage', 'A step may overwrite a value only once.');
+    const overwrite = onlyOverwriteIn(rest);
     this.#value = overwrite
       ? (overwrite.value as Value)
-      : rest.reduce((current, update) => this.#operator(current, update), start);
+      : joinUpdates(this.#operator, rest).reduce((current, update) => this.#operator(current, update), start);
     return this.get();
   }
 
@@ -166,6 +168,12 @@ export class EphemeralChannel<Value> extends BaseChannel<EphemeralValue<Value>, 
   fromCheckpoint(_checkpoint?: null): EphemeralChannel<Value> {
     return new EphemeralChannel(this.#default);
   }
+}
+
+function onlyOverwriteIn(updates: readonly unknown[]): { value: unknown } | undefined {
+  const [overwrite, second] = updates.flatMap(overwriteIn);
+  if (second) throw new StreamResourceError('usage', 'A step may overwrite a value only once.');
+  return overwrite;
 }
 
 /** LangGraph's `Overwrite` bypasses the operator. It has two spellings on the wire. */

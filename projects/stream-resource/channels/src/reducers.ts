@@ -73,6 +73,13 @@ export function appendList<Item>(current: readonly Item[], update: Item | readon
   return [...toList(current), ...toList(update)] as Item[];
 }
 
+/** A step's updates as one where that gives the same, since a list reducer copies the whole list for each. */
+export function joinUpdates<Update>(reducer: unknown, updates: readonly Update[]): readonly Update[] {
+  if (updates.length < 2 || (reducer !== appendList && reducer !== addMessages)) return updates;
+  const items = updates.flatMap(toList);
+  return reducer === addMessages && items.some(isRemoval) ? updates : [items as Update];
+}
+
 export function isRemoval(message: unknown): boolean {
   return typeOf(fieldsOf(message)) === 'remove';
 }
