@@ -100,6 +100,7 @@ describe('the proxy', () => {
     ['proxy.conf.json', `\uFEFF// Sign-in\r\n{ "/auth": { "target": "http://localhost:3000", }, } // end`],
     ['projects/shop/src/proxy.conf.json', '[{ "context": ["/auth"], "target": "http://localhost:3000" }]'],
     ['projects/shop/proxy.conf.js', `module.exports = ${AUTH};`],
+    ['compiled.proxy.cjs', `exports.default = ${AUTH};`],
     ['proxy.conf.cjs', 'module.exports = [{ context: ["/auth"], target: "http://localhost:3000" }];'],
     ["it's #1 100%/proxy.conf.mjs", `export default ${AUTH};`],
   ])('keeps %s and its routes', async (file, text) => {
@@ -111,6 +112,11 @@ describe('the proxy', () => {
     });
     const first = contents(tree);
     expect(contents(await add(tree))).toEqual(first);
+  });
+
+  it('takes over a route with the very path that was asked for', async () => {
+    const existing = await shopWithProxy('proxy.conf.json', '{ "/api/": { "target": "http://localhost:3000" } }');
+    expect(loadProxy(await add(existing, { proxyPath: '/api' }))['/api/'].target).toBe('http://localhost:2024');
   });
 
   it('names a JSON file that is broken', async () => {
