@@ -62,6 +62,12 @@ describe('text that repeats in a stream', () => {
     ['spaces, as Python writes them', '{"messages": [{"a": 1}], "plan": []}'],
   ])('reads a state with %s', (_, text) => expectExact('values', [text, text, text]));
 
+  it('leaves equal fields apart, so that a copy of one can be edited', async () => {
+    const [state] = await parsed('values', ['{"todos":[{"tags":[],"owners":[]},{"tags":[]}]}']);
+    const lists = (state['todos'] as object[]).flatMap((todo) => Object.values(todo));
+    expect(new Set(lists).size).toBe(3);
+  });
+
   it('does not parse the messages of the state before again', async () => {
     const [first, second, third] = await parsed('values', [
       '{"messages":[{"id":"a"}],"count":1}',

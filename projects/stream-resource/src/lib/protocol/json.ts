@@ -10,14 +10,6 @@ export function toList(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : value == null ? [] : [value];
 }
 
-/** Whether a field is absent, `null`, `[]` or `{}`. */
-export function isEmpty(value: unknown): boolean {
-  if (typeof value !== 'object') return value === undefined;
-  if (Array.isArray(value)) return !value.length;
-  for (const _ in value) return false;
-  return true;
-}
-
 export function asString(value: unknown): string | undefined {
   return typeof value === 'string' && value ? value : undefined;
 }

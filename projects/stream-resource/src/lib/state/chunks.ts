@@ -1,4 +1,4 @@
-import { asString, isEmpty, isRecord, setOwn, type Values } from '../protocol/json';
+import { asString, isRecord, setOwn, type Values } from '../protocol/json';
 import type {
   BaseMessage,
   MessageContent,
@@ -100,4 +100,11 @@ export class Chunks {
     }
     return (this.#shownCalls = shown);
   }
+}
+
+function isEmpty(value: unknown): boolean {
+  if (typeof value !== 'object') return value === undefined;
+  if (Array.isArray(value)) return !value.length;
+  for (const _ in value) return false;
+  return true;
 }

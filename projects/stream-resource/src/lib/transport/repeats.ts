@@ -1,5 +1,5 @@
 // Most bytes of a stream repeat earlier ones. These parsers compare such text, and parse only the rest.
-import { isEmpty, isRecord, parseJson, setOwn, type Values } from '../protocol/json';
+import { isRecord, parseJson, type Values } from '../protocol/json';
 
 type Parser = (text: string) => unknown;
 
@@ -31,7 +31,6 @@ interface Head {
 
 /** Parses states. One usually starts with the messages, and those with all the messages of the state before. */
 export function createStateParser(): Parser {
-  const shareEmptyFields = createEmptyFieldSharer();
   let head: Head | undefined;
   return (text) => {
     const continued = head && parseAfter(head, text);
@@ -41,7 +40,6 @@ export function createStateParser(): Parser {
     const [key = '', nextKey] = Object.keys(state);
     const items = state[key];
     if (!Array.isArray(items) || items.length === known?.items.length) return state;
-    for (const item of items.slice(known?.items.length)) shareEmptyFields(item);
     const end = endOfList(text, key, items.at(-1), nextKey, known?.text.length);
     head = end ? { text: text.slice(0, end), key, items: items.slice() } : undefined;
     return state;
@@ -61,17 +59,6 @@ function endOfList(text: string, key: string, last: unknown, nextKey: string | u
   // A match inside an earlier item does no harm: what follows it has too many closing brackets to be parsed.
   const at = item ? text.indexOf(`${item}]${nextKey === undefined ? '}' : `,${write(nextKey)}:`}`, from) : -1;
   return item && at > 0 ? at + item.length : 0;
-}
-
-/** A message has several empty fields. As objects of their own they would be a seventh of a thread's memory. */
-function createEmptyFieldSharer(): (item: unknown) => void {
-  const [noFields, noItems] = [{}, []];
-  return (item) => {
-    if (!isRecord(item)) return;
-    for (const name in item) {
-      if (item[name] && isEmpty(item[name])) setOwn(item, name, Array.isArray(item[name]) ? noItems : noFields);
-    }
-  };
 }
 
 /** `undefined` for what is nested too deep to write, which is then parsed each time. */
