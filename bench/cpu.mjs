@@ -27,9 +27,9 @@ const MOST_TIMES_JSON = 3;
 /** What may be left of a closed thread, as a share of what it held: the heap cannot be read more exactly. */
 const MOST_LEFT = 0.1;
 
-const RUNS = Number(process.env['BENCH_RUNS'] ?? 7);
+const RUNS = Number(process.env['BENCH_RUNS'] ?? 15);
 /** A client that has used this much CPU is not run again: noise no longer matters beside its time. */
-const ENOUGH_MS = 10_000;
+const ENOUGH_MS = 15_000;
 const only = process.argv[2] ?? '';
 
 /** Compiled code lives on the heap too, and would come and go while the heap is compared. */
@@ -41,13 +41,20 @@ const node = (script, args, flags = []) =>
     encoding: 'utf8',
   });
 
-/** @type {(client: string, workload: Workload) => number} */
-function leastMs(client, workload) {
-  const times = [];
-  for (let spent = 0; times.length < RUNS && spent < ENOUGH_MS; spent += times.at(-1) ?? 0) {
-    times.push(Number(node('cpu/measure.mjs', [client, JSON.stringify(workload)])));
+/**
+ * The least CPU time of each. They take turns, so that a noisy minute falls on all alike.
+ * @type {(entrants: [client: string, workload: Workload][]) => number[]}
+ */
+function leastMs(entrants) {
+  const results = entrants.map(([client, workload]) => ({ client, workload, least: Infinity, spent: 0 }));
+  for (let run = 0; run < RUNS; run++) {
+    for (const result of results.filter(({ spent }) => spent < ENOUGH_MS)) {
+      const time = Number(node('cpu/measure.mjs', [result.client, JSON.stringify(result.workload)]));
+      result.least = Math.min(result.least, time);
+      result.spent += time;
+    }
   }
-  return Math.min(...times);
+  return results.map(({ least }) => least);
 }
 
 /** @type {(value: number) => string} */
@@ -57,7 +64,7 @@ const kB = (bytes) => `${Math.round(bytes / 1000)} kB`;
 
 row(true, 'Workload', 'Ours', 'Peer', 'Floor', 'Times the floor (at most)', 'Times faster (at least)');
 for (const [name, workload, most, least] of RACES.filter(([name]) => name.includes(only))) {
-  const [ours = 0, peer = 0, floor = 0] = ['ours', 'peer', 'floor'].map((client) => leastMs(client, workload));
+  const [ours = 0, peer = 0, floor = 0] = leastMs(['ours', 'peer', 'floor'].map((client) => [client, workload]));
   const ratios = [`${(ours / floor).toFixed(2)} (${most})`, `${(peer / ours).toFixed(1)} (${least})`];
   row(ours / floor <= most && peer / ours >= least, name, ms(ours), ms(peer), ms(floor), ...ratios);
 }
@@ -65,7 +72,9 @@ for (const [name, workload, most, least] of RACES.filter(([name]) => name.includ
 console.log();
 row(true, 'Ten times the…', 'Before', 'After', `Times the CPU (at most ${MOST_TENFOLD_COST})`);
 for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(only))) {
-  const [small = 0, large = 0] = [{}, tenfold].map((more) => leastMs('ours', { ...workload, ...more, readsAll: true }));
+  const [small = 0, large = 0] = leastMs(
+    [{}, tenfold].map((more) => ['ours', { ...workload, ...more, readsAll: true }]),
+  );
   row(large / small <= MOST_TENFOLD_COST, name, ms(small), ms(large), (large / small).toFixed(1));
 }
 

@@ -4,8 +4,8 @@ import { loadApplication } from './application.mjs';
 import { QUESTION } from './workloads.mjs';
 
 /**
- * @typedef {{ content?: unknown, tool_calls?: { args: unknown }[] }} Shown
- * @typedef {{ run(): Promise<unknown>, last(): Shown | undefined, count(): number }} Client
+ * @typedef {{ content?: unknown, delivery?: string, tool_calls?: { args: unknown }[] }} Shown
+ * @typedef {{ run(): Promise<unknown>, last(): Shown | undefined, count(): number, step?(): unknown }} Client
  * @typedef {(fetch: import('./fake-fetch.mjs').Fetch, readsAll: boolean) => Promise<Client>} CreateClient
  */
 
@@ -18,6 +18,7 @@ async function ours(fetch, readsAll) {
   return {
     run: () => agent.submit({ messages: [QUESTION] }),
     count: () => agent.messages().length,
+    step: () => /** @type {{ step?: number }} */ (agent.value()).step,
     last() {
       const last = agent.messages().at(-1);
       if (readsAll && last) void [agent.toolCalls(), agent.history(), agent.versions(last)];

@@ -8,6 +8,10 @@ import { feedOf } from './workloads.mjs';
 const READ_MS = 10;
 /** A throttle of 16 ms publishes after every second read. */
 const LEAST_UPDATES_PER_READ = 0.4;
+/** A long list is copied when enough of it is new, so it shows less often than each read. */
+const LEAST_ROW_UPDATES_PER_READ = 0.01;
+/** The last bursts arrive together with the closing snapshot. */
+const LEAST_STREAMED = 0.9;
 
 const name = /** @type {keyof typeof CLIENTS} */ (process.argv[2]);
 /** @type {import('./workloads.mjs').Workload} */
@@ -17,13 +21,17 @@ const feed = feedOf(workload);
 let updates = 0;
 /** @type {unknown} */
 let seen;
+/** @type {import('./clients.mjs').Shown | undefined} */
+let streamed;
 const client = await CLIENTS[name](
   fakeFetch(
     () => feed,
     () => {
       advance(READ_MS);
       const last = client.last();
-      const shown = last?.tool_calls?.[0]?.args ?? (typeof last?.content === 'string' && last.content.length);
+      const length = typeof last?.content === 'string' && last.content.length;
+      const shown = workload.kind === 'snapshots' ? client.step?.() : (last?.tool_calls?.[0]?.args ?? length);
+      if (last?.delivery === 'streaming') streamed = last;
       if (shown !== seen) updates++;
       seen = shown;
     },
@@ -45,10 +53,17 @@ const { user, system } = process.cpuUsage(started);
 const last = client.last();
 assert.equal(client.count(), feed.after.length);
 assert.equal(last?.tool_calls?.length ? JSON.stringify(last.tool_calls[0]?.args) : last?.content, feed.answer);
-if (name === 'ours' && workload.kind !== 'snapshots' && workload.kind !== 'rows') {
-  assert.ok(updates >= feed.reads.length * LEAST_UPDATES_PER_READ, `${updates} updates in ${feed.reads.length} reads`);
+if (name === 'ours') {
+  const least = feed.reads.length * (workload.kind === 'rows' ? LEAST_ROW_UPDATES_PER_READ : LEAST_UPDATES_PER_READ);
+  assert.ok(updates >= least, `${updates} updates in ${feed.reads.length} reads`);
+  // The closing snapshot would hide a wrong fold, so the last view before it is checked too.
+  if (workload.kind !== 'snapshots') {
+    const args = streamed?.tool_calls?.[0]?.args;
+    // Without the last field, which may have been cut anywhere.
+    const text = args ? JSON.stringify(args).replace(/.{0,20}$/s, '') : String(streamed?.content);
+    assert.ok(feed.answer.startsWith(text), 'What streamed is not the start of the answer.');
+    assert.ok(text.length >= feed.answer.length * LEAST_STREAMED, 'Too little of the answer showed as it streamed.');
+  }
 }
-// A long list is copied when enough of it is new, so it shows less often than each read.
-if (name === 'ours' && workload.kind === 'rows') assert.ok(updates >= feed.reads.length / 100, `${updates} updates`);
 console.log((user + system) / 1000);
 process.exit();
