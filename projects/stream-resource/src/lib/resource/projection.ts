@@ -83,7 +83,7 @@ export class Projection {
     this.#drafts = view.tail.filter((draft) => this.#shows(draft));
     this.#validate(view);
 
-    const tail = this.#drafts.map(messageOf);
+    const tail = this.#drafts.map(({ message }) => message);
     const messages = shareItems(of.messages.value, tail.length ? this.#before.concat(tail) : this.#before);
     const value = shareFields(of.value.value, { ...this.#initial.values, ...values, [messagesKey]: messages });
     const error = view.error ?? this.#mismatch;
@@ -111,17 +111,24 @@ export class Projection {
   /** The path of nearly every publish: since the last `show()`, drafts have grown and nothing else has changed. */
   showTokens(): void {
     const { of } = this.#subjects;
-    const tail = this.#drafts.map(messageOf);
     const shown = of.messages.value;
-    const from = this.#before.length;
-    if (tail.some((message, at) => message !== shown[from + at])) {
+    const tail: BaseMessage[] = [];
+    let hasGrown = false;
+    let hasCalls = false;
+    // Not `map()`: V8 gives its result another shape once this is optimised, and then has to compile it again.
+    for (const { message } of this.#drafts) {
+      hasGrown ||= message !== shown[this.#before.length + tail.length];
+      hasCalls ||= !!message.tool_calls;
+      tail.push(message);
+    }
+    if (hasGrown) {
       const messages = this.#before.concat(tail);
       const value = { ...of.value.value };
       value[this.#messagesKey] = messages;
       of.messages.next(messages);
       of.value.next(value);
       of.snapshot.next({ status: 'loading', value });
-      if (tail.some(hasCalls)) of.toolCalls.next(this.#pairing(tail));
+      if (hasCalls) of.toolCalls.next(this.#pairing(tail));
     }
     if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list });
   }
@@ -175,12 +182,4 @@ export class Projection {
     });
     isAsync = true;
   }
-}
-
-function messageOf({ message }: Draft): BaseMessage {
-  return message;
-}
-
-function hasCalls({ tool_calls }: BaseMessage): boolean {
-  return !!tool_calls;
 }
