@@ -27,9 +27,11 @@ const MOST_TIMES_JSON = 3;
 /** What may be left of a closed thread, as a share of what it held: the heap cannot be read more exactly. */
 const MOST_LEFT = 0.1;
 
-const RUNS = Number(process.env['BENCH_RUNS'] ?? 15);
-/** A client that has used this much CPU is not run again: noise no longer matters beside its time. */
+const RUNS = Number(process.env['BENCH_RUNS'] ?? 40);
+/** A client that has used this much CPU is not run again: noise matters less to a long run. */
 const ENOUGH_MS = 15_000;
+/** The scaling rows are far from their limit, so noise cannot decide them. */
+const SCALE_RUNS = Math.min(RUNS, 5);
 const only = process.argv[2] ?? '';
 
 /** Compiled code lives on the heap too, and would come and go while the heap is compared. */
@@ -43,11 +45,11 @@ const node = (script, args, flags = []) =>
 
 /**
  * The least CPU time of each. They take turns, so that a noisy minute falls on all alike.
- * @type {(entrants: [client: string, workload: Workload][]) => number[]}
+ * @type {(entrants: [client: string, workload: Workload][], runs?: number) => number[]}
  */
-function leastMs(entrants) {
+function leastMs(entrants, runs = RUNS) {
   const results = entrants.map(([client, workload]) => ({ client, workload, least: Infinity, spent: 0 }));
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < runs; run++) {
     for (const result of results.filter(({ spent }) => spent < ENOUGH_MS)) {
       const time = Number(node('cpu/measure.mjs', [result.client, JSON.stringify(result.workload)]));
       result.least = Math.min(result.least, time);
@@ -74,6 +76,7 @@ row(true, 'Ten times the…', 'Before', 'After', `Times the CPU (at most ${MOST_
 for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(only))) {
   const [small = 0, large = 0] = leastMs(
     [{}, tenfold].map((more) => ['ours', { ...workload, ...more, readsAll: true }]),
+    SCALE_RUNS,
   );
   row(large / small <= MOST_TENFOLD_COST, name, ms(small), ms(large), (large / small).toFixed(1));
 }

@@ -14,7 +14,7 @@ export class Keys {
   #count = 0;
 
   mint(): string {
-    return this.#prefix + (this.#count++).toString(36);
+    return this.#prefix + this.#count++;
   }
 
   /** The key that this id had before, or a new one. */
