@@ -156,8 +156,11 @@ function resumeIn({ command }: RunBody): unknown {
 }
 
 function eventsIn(sse: string): StreamEvent[] {
+  const reader = ɵcreateEventReader();
   // An editor may add a byte order mark, or trim the blank line that ends the last event.
-  const events = ɵcreateEventReader()(`${sse.replace(/^\uFEFF/, '')}\n\n`);
+  reader.feed(`${sse.replace(/^\uFEFF/, '')}\n\n`);
+  const events: StreamEvent[] = [];
+  for (let event; (event = reader.next());) events.push(event);
   if (!events.length) throw new Error('replay() found no event. Give it the text of a recording, not its path.');
   return events;
 }

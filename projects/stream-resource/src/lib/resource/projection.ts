@@ -116,8 +116,9 @@ export class Projection {
     let hasGrown = false;
     let hasCalls = false;
     // Not `map()`: V8 gives its result another shape once this is optimised, and then has to compile it again.
-    for (const { message } of this.#drafts) {
-      hasGrown ||= message !== shown[this.#before.length + tail.length];
+    for (let at = 0; at < this.#drafts.length; at++) {
+      const { message } = this.#drafts[at]!;
+      hasGrown ||= message !== shown[this.#before.length + at];
       hasCalls ||= !!message.tool_calls;
       tail.push(message);
     }

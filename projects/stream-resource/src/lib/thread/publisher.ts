@@ -4,10 +4,11 @@ import type { ThreadView } from './thread-view';
 
 /** Shows a thread to its refs in one pass, and at most once per throttle for what streams. */
 export class Publisher {
-  /** Oldest first. */
-  members: readonly Member[] = [];
   readonly #platform: Platform;
   readonly #view: () => ThreadView;
+  #members: readonly Member[] = [];
+  /** The shortest that any member asks for. */
+  #throttleMs = 0;
   #notices: Notice[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The most that has changed since the last publish. */
@@ -16,6 +17,16 @@ export class Publisher {
   constructor(platform: Platform, view: () => ThreadView) {
     this.#platform = platform;
     this.#view = view;
+  }
+
+  /** Oldest first. */
+  get members(): readonly Member[] {
+    return this.#members;
+  }
+
+  set members(members: readonly Member[]) {
+    this.#members = members;
+    this.#throttleMs = members.reduce((least, { throttleMs }) => Math.min(least, throttleMs), Infinity);
   }
 
   /** Is delivered after the next publish. */
@@ -46,8 +57,7 @@ export class Publisher {
   }
 
   #flush(): void {
-    let ms = Infinity;
-    for (const member of this.members) ms = Math.min(ms, member.throttleMs);
+    const ms = this.#throttleMs;
     // A timer, since a hidden tab gets no frames.
     if (ms && ms < Infinity) this.#timer ??= setTimeout(this.#onTimer, ms);
     if (this.#change !== 'tokens') return this.now();
@@ -61,7 +71,8 @@ export class Publisher {
   };
 
   readonly #showTokens = (): void => {
-    for (const member of this.members) member.screen.showTokens();
+    const members = this.#members;
+    for (let at = 0; at < members.length; at++) members[at]!.screen.showTokens();
   };
 
   dispose(): void {

@@ -4,9 +4,16 @@ import { parseJson } from '../protocol/json';
 import type { StreamEvent } from '../protocol/wire';
 import { createStateParser, createTokenParser } from './repeats';
 
-/** Makes a function that takes the next piece of an SSE text and returns the events that it completes. */
-export function createEventReader(maxEventBytes = 64 * 2 ** 20): (text: string) => StreamEvent[] {
+/** Turns an SSE text, given in pieces, into events. */
+export interface EventReader {
+  feed(text: string): void;
+  /** The next whole event, if there is one. Throws in place of one that is too large. */
+  next(): StreamEvent | undefined;
+}
+
+export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
   let events: StreamEvent[] = [];
+  let taken = 0;
   let tooLarge = false;
   const parseToken = createTokenParser();
   const parseState = createStateParser();
@@ -18,23 +25,21 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): (text: string) 
     if (!tooLarge) events.push({ event, data: parse(data), id });
   }
 
-  const parser = createParser({
+  function next(): StreamEvent | undefined {
+    if (taken < events.length) return events[taken++];
+    events = [];
+    taken = 0;
+    if (!tooLarge) return undefined;
+    throw new StreamResourceError(
+      'limit',
+      `The server sent an event of more than ${maxEventBytes} bytes. Keep less in the state, or raise maxEventBytes.`,
+    );
+  }
+
+  const { feed } = createParser({
     onEvent,
     onError: ({ type }) => (tooLarge ||= type === 'max-buffer-size-exceeded'),
     maxBufferSize: maxEventBytes + 'data: \r'.length,
   });
-
-  return (text) => {
-    if (text && !tooLarge) parser.feed(text);
-    const completed = events;
-    events = [];
-    // The events before the large one are handed over first; the caller then asks again.
-    if (tooLarge && !completed.length) {
-      throw new StreamResourceError(
-        'limit',
-        `The server sent an event of more than ${maxEventBytes} bytes. Keep less in the state, or raise maxEventBytes.`,
-      );
-    }
-    return completed;
-  };
+  return { feed, next };
 }

@@ -95,9 +95,10 @@ export class FetchStreamTransport implements StreamTransport {
       if (response.headers.get('content-type')?.includes('json')) throw exchange.wrongServer('JSON, not a stream');
       const runId = response.headers.get('content-location')?.match(/\/runs\/([^/?]+)/)?.[1];
       onOpen(runId && decodeURIComponent(runId));
-      const read = createEventReader(this.#options.maxEventBytes);
+      const events = createEventReader(this.#options.maxEventBytes);
       for (let text; (text = await exchange.read()) !== undefined;) {
-        for (let events = read(text); events.length; events = read('')) for (const event of events) yield event;
+        events.feed(text);
+        for (let event; (event = events.next());) yield event;
       }
     } finally {
       exchange.close();

@@ -10,7 +10,8 @@ const REMEMBERED_TAILS = 8;
 export function createTokenParser(): Parser {
   const tails: { tail: string; metadata: unknown }[] = [];
   return (text) => {
-    for (const { tail, metadata } of tails) {
+    for (let at = 0; at < tails.length; at++) {
+      const { tail, metadata } = tails[at]!;
       if (text.slice(-tail.length) !== tail || text[0] !== '[') continue;
       const message = parseJson(text.slice(1, -tail.length));
       if (message) return [message, metadata];
