@@ -1,3 +1,4 @@
+import { StreamResourceError } from 'stream-resource';
 import { ai, ask, chunk, event, pythonChunk, started, task, token, values, whole } from './script';
 
 describe('chunks', () => {
@@ -123,6 +124,29 @@ describe('other events', () => {
 });
 
 describe('pauses', () => {
+  it("keeps a finished sibling's message when the resumed run starts over", async () => {
+    const { script, agent, hi } = await started();
+    const done = ai('s', 'sibling');
+    const tasks = [task('work', { result: { messages: [done] } }), task('ask', { interrupts: [{ id: 'ok' }] })];
+    await script.emit(event('updates', ask('ok')));
+    await script.end({ values: { messages: [hi, done] }, next: ['ask'], tasks });
+    void agent.submit(null, { resume: true });
+    await script.emit(event('metadata', { attempt: 1 }), values([hi]), event('metadata', { attempt: 2 }), values([hi]));
+    expect(script.rows).toEqual(['hi:done', 'sibling:done']);
+  });
+
+  it('holds a send back from an approval that could not be fetched when the run failed', async () => {
+    const { script, agent, hi } = await started();
+    const getState = jest.spyOn(script.transport, 'getState');
+    const unavailable = new StreamResourceError('network', 'down');
+    getState.mockRejectedValueOnce(unavailable).mockRejectedValueOnce(unavailable);
+    const tasks = [task('ask', { interrupts: [{ id: 'ok' }] })];
+    await script.end({ values: { messages: [hi] }, next: ['ask'], tasks }, 'error');
+    void agent.submit({ messages: [{ role: 'user', content: 'next' }] });
+    await script.emit();
+    expect([agent.interrupt()?.id, agent.queue().length, script.bodies.length]).toEqual(['ok', 1, 1]);
+  });
+
   it("takes the state from Python's interrupt, and clears no interrupt at a plain snapshot", async () => {
     const { script, agent, hi } = await started();
     await script.emit(values([hi], { count: 1, ...ask('ok') }));

@@ -222,3 +222,16 @@ describe('retry()', () => {
     expect(posts(proxy)).toHaveLength(1);
   });
 });
+
+it('retry() joins a run that was lost, and does not continue the one that it replaced', async () => {
+  const { proxy, ref } = await setUp({ words: 3000 });
+  void ref.submit(say('go'));
+  await streaming(ref);
+  proxy.on(ROUTES.startRun, { afterEvents: 1, fault: 'stall' });
+  const first = ref.runId();
+  void ref.submit(say('again'), { multitaskStrategy: 'interrupt', config: { configurable: { words: 2 } } });
+  await eventually(() => ![null, first].includes(ref.runId()));
+  ref.disconnect();
+  await ref.retry();
+  expect([posts(proxy).length, texts(ref).slice(-2)]).toEqual([2, ['again', 'w0 w1']]);
+});

@@ -6,7 +6,7 @@ import { Conversation } from './conversation';
 import type { Draft, Source } from './draft';
 import { lastStep, sourceOf, splitEventName } from './namespace';
 import { Nodes } from './nodes';
-import { share } from './share';
+import { isEqual, share } from './share';
 import { Subgraphs } from './subgraphs';
 import * as tasks from './tasks';
 
@@ -53,6 +53,8 @@ export class ThreadModel {
   hasState = false;
   run: RunFacts = { runId: null, continues: false, snapshots: 0 };
   #catchUp: CatchUp | undefined;
+  /** A resumed run's first snapshot, until its step ends. If the run starts over, it comes again. */
+  #resumed: { from: Values; isRepeated?: boolean } | undefined;
   /** Set from outside too: a state does not tell a breakpoint from a run that was cancelled. */
   isAtBreakpoint = false;
 
@@ -70,7 +72,7 @@ export class ThreadModel {
   begin(run: RunFacts, fetched?: ThreadState): void {
     this.run = run;
     this.nodes = new Nodes();
-    this.customEvent = undefined;
+    this.customEvent = this.#resumed = undefined;
     this.conversation.overlay.beginRun();
     if (!run.continues && !fetched) this.subgraphs.clear();
     this.#catchUp = fetched && new CatchUp(fetched, run.runId!, this.messagesKey);
@@ -81,6 +83,7 @@ export class ThreadModel {
     this.conversation.overlay.remove(({ source, isPaused }) => !!source && !isPaused);
     this.subgraphs.clear();
     this.nodes = new Nodes();
+    if (this.#resumed) this.#resumed.isRepeated = true;
     // We may have had a late snapshot of the new attempt before we knew of it, and its replay must not rewind that.
     this.#catchUp = new CatchUp({ values: this.conversation.values } as ThreadState, this.run.runId!, this.messagesKey);
   }
@@ -94,9 +97,15 @@ export class ThreadModel {
   /** A root snapshot. It ends the step's overlay, or with `ends` only that part of it. */
   snapshot(values: Values, ends?: (source: Source) => boolean): void {
     const { conversation, run } = this;
+    const resumed = this.#resumed;
+    if (resumed?.isRepeated && isEqual(resumed.from, values)) {
+      resumed.isRepeated = false;
+      return;
+    }
     const isEnded = ({ source }: Draft): boolean => !ends || !source || ends(source);
     const isFirst = !run.snapshots++;
     const resumes = run.continues && isFirst;
+    this.#resumed = resumes ? { from: values } : undefined;
     if (resumes) conversation.resume(values, tasks.pendingWritesOf(this.head ?? {}), run.update);
     else conversation.commit(values, isEnded);
     conversation.dropOptimistic();
@@ -145,7 +154,7 @@ export class ThreadModel {
   end(status: RunOutcome['status'], isConfirmed: boolean): void {
     const { overlay, transcript } = this.conversation;
     this.conversation.dropOptimistic();
-    this.#catchUp = undefined;
+    this.#catchUp = this.#resumed = undefined;
     if (status === 'success' && !isConfirmed) this.#takeOver();
     this.nodes.endAll(END_STATUS[status]);
     this.subgraphs.endAll(END_STATUS[status]);

@@ -176,7 +176,8 @@ export class Queue {
     const { resolve, kind } = submission;
     const { status } = outcome;
     this.active = undefined;
-    if (submission.isApplied && !submission.isRetry) this.retries.supersede();
+    // A run that we have lost goes on, and changes the thread unseen.
+    if ((submission.isApplied || submission.isLost) && !submission.isRetry) this.retries.supersede();
     if (status === 'stopped' || status === 'error') {
       if (outcome.error?.code !== 'usage' || submission.messages.length) this.retries.add(submission);
       // What waits was written for an answer that did not come. Behind an approval it can go on waiting.

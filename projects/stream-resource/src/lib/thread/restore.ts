@@ -60,7 +60,7 @@ export class Restore {
     const thread = this.#thread;
     if (this.phase || !thread.id || !thread.can('getState')) return;
     if (thread.exists === undefined) void this.start('loading');
-    else if (waits && thread.hasUnheardRun && thread.can('listRuns')) void this.start('quiet');
+    else if (waits && thread.mayBeBehind && thread.can('listRuns')) void this.start('quiet');
   }
 
   start(phase: RestorePhase): Promise<void> {
@@ -127,7 +127,7 @@ export class Restore {
     model.isAtBreakpoint ||= isBreakpoint;
     history.reset();
     void history.afterRun(1);
-    thread.hasUnheardRun = !!run && this.onFound === 'leave';
+    thread.mayBeBehind = !!run && this.onFound === 'leave';
     if (!platform.canStream) return;
     if (!run) {
       if (this.onFound === 'join') this.#queue.runTools();

@@ -1,14 +1,37 @@
 import { describe, StreamResourceError, toStreamError } from '../protocol/error';
 import { asString, parseJson } from '../protocol/json';
 import { tasksOf } from '../state/tasks';
+import { Backoff } from './backoff';
 import { cancelRun, findRun } from './run-lookup';
 import type { Submission } from './submission';
 import type { Thread } from './thread';
 
-/** Takes what a run that was cut short has left on the server. The view is already settled, so a failure is let go. */
+/** Takes what a run that was cut short has left on the server. The view is already settled, so only one try is waited for. */
 export async function adoptLastState(thread: Thread): Promise<void> {
-  const state = await thread.history.fetchState().catch(() => undefined);
-  if (state) thread.model.adopt(state, 'idle');
+  try {
+    thread.model.adopt(await thread.history.fetchState(), 'idle');
+  } catch (problem) {
+    if (!toStreamError(problem).retryable) return;
+    // The state may hold an approval, which a send must not pass unseen.
+    thread.mayBeBehind = true;
+    void adoptLater(thread);
+  }
+}
+
+/** Keeps trying, until another run or state has taken the view over. */
+async function adoptLater(thread: Thread): Promise<void> {
+  const { model, signal } = thread;
+  const { run, head } = model;
+  const isWanted = (): boolean => model.run === run && model.head === head && !signal.aborted;
+  try {
+    const state = await new Backoff(thread, signal).repeat(async () => isWanted() && thread.history.fetchState());
+    if (!state || !isWanted()) return;
+    model.adopt(state, 'idle');
+  } catch (problem) {
+    if (!isWanted() || thread.failure) return;
+    thread.fail(problem, () => adoptLater(thread));
+  }
+  thread.publisher.now();
 }
 
 /** Reports a cancel that fails, for `retry()` to repeat. */

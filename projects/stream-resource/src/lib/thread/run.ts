@@ -85,7 +85,7 @@ export class Run implements Job {
     if (!cancels || submission.runId) this.#abort.abort();
     if (action === 'rollback') this.#erase();
     submission.isLost = action === 'detach' && !!submission.runId;
-    thread.hasUnheardRun ||= action === 'detach';
+    thread.mayBeBehind ||= action === 'detach';
     this.#settle({ status: 'stopped' }, false, async () => {
       if (!cancels) return;
       if (!submission.runId) await sleep(submission.sender.reconnect.idleMs, this.#identifying.signal).catch(() => 0);
@@ -115,7 +115,7 @@ export class Run implements Job {
       if (this.#isSettled || signal.aborted) return;
       const error = thread.fail(toStreamError(problem));
       submission.isLost = !!submission.runId;
-      thread.hasUnheardRun ||= !!(submission.runId ?? submission.mayExist);
+      thread.mayBeBehind ||= !!(submission.runId ?? submission.mayExist);
       this.#settle({ status: 'error', error }, false);
     } finally {
       this.#identifying.abort();

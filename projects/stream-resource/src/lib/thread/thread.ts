@@ -31,8 +31,8 @@ export class Thread {
   /** `undefined` until the server has said. */
   exists: boolean | undefined;
   failure: Failure | undefined;
-  /** A run may be going that we no longer follow. */
-  hasUnheardRun = false;
+  /** A run may be going that we no longer follow, or the last state of one could not be fetched. */
+  mayBeBehind = false;
   readonly model: ThreadModel;
   readonly history: History = new History(this);
   readonly #abort = new AbortController();
