@@ -51,7 +51,8 @@ export class Simulation {
     }
     await this.rest();
     this.network.loses = undefined;
-    if (this.mayBeStale) {
+    // A graph's error stays in place when the state after it is given up on.
+    if (this.mayBeStale || (this.done.has('longOutage') && this.agent.error())) {
       this.track(this.agent.reload());
       await this.rest();
     }
@@ -242,7 +243,7 @@ export class Simulation {
 
   private audit(): void {
     const { agent, server, watcher } = this;
-    const keys = server.runs.map(({ body }) => body.metadata['stream_resource_key']);
+    const keys = server.runs.flatMap((run) => (run.isRolledBack ? [] : [run.body.metadata['stream_resource_key']]));
     this.expect('a published object has changed', this.published.changed, []);
     this.expect('one request made two runs', new Set(keys).size, keys.length);
     for (const [label, typed] of this.typed) {
