@@ -33,6 +33,16 @@ describe('a root snapshot is the truth', () => {
     expect(agent.value().plan!.steps).toBe(before.plan!.steps);
     expect([before.plan!.title, agent.value().plan!.title]).toEqual(['old', 'new']);
   });
+
+  it('holds once what a new message repeats of an earlier one, and takes nothing else from it', async () => {
+    const { script, agent, hi } = await started();
+    const first = ai('a', 'one', { name: 'writer', response_metadata: { model: 'm' }, additional_kwargs: { n: 1 } });
+    const second = ai('b', 'two', { response_metadata: { model: 'm' }, additional_kwargs: {} });
+    await script.emit(values([hi, first]), values([hi, first, second]));
+    const [, one, two] = agent.messages();
+    expect(two!.response_metadata).toBe(one!.response_metadata);
+    expect([two!.id, two!.text, two!.name, two!.additional_kwargs]).toEqual(['b', 'two', undefined, {}]);
+  });
 });
 
 describe('the overlay ends with its step', () => {

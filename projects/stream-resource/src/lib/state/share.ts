@@ -2,6 +2,8 @@ import { getOwn, isRecord, setOwn, type Values } from '../protocol/json';
 
 /** Deeper parts count as changed, so that no JSON can overflow the stack. */
 export const MAX_DEPTH = 200;
+/** How far back a new item looks for one of its type, so that a long list is not searched for each. */
+const RECENT_ITEMS = 16;
 
 /** `next`, with every part that equals its counterpart in `previous` replaced by that part. Changes neither. */
 export function share<V>(previous: unknown, next: V, depth = 0): V {
@@ -51,10 +53,12 @@ function shareList(previous: unknown[], next: unknown[], depth: number): unknown
     const counterpart = previous[index];
     if (isEqual(counterpart, item, depth)) return counterpart;
     // An item with an id keeps its identity when others are removed before it.
-    const id = idOf(item);
-    if (!id || id === idOf(counterpart)) return share(counterpart, item, depth);
-    byId ??= new Map(previous.map((old) => [idOf(old), old]));
-    return share(byId.get(id), item, depth);
+    const id = fieldOf(item, 'id');
+    if (!id || id === fieldOf(counterpart, 'id')) return share(counterpart, item, depth);
+    byId ??= new Map(previous.map((old) => [fieldOf(old, 'id'), old]));
+    // A new item shares with a recent one of its type, since messages repeat their metadata and their empty fields.
+    const isAlike = (old: unknown): boolean => fieldOf(old, 'type') === fieldOf(item, 'type');
+    return share(byId.get(id) ?? previous.slice(-RECENT_ITEMS).findLast(isAlike), item, depth);
   });
   return shareItems(previous, shared);
 }
@@ -65,8 +69,8 @@ function shareRecord(previous: Values, next: Values, depth: number): Values {
   return shareFields(previous, shared);
 }
 
-function idOf(item: unknown): unknown {
-  return isRecord(item) ? item['id'] : undefined;
+function fieldOf(item: unknown, name: string): unknown {
+  return isRecord(item) ? item[name] : undefined;
 }
 
 /** Optimistic values can hold a `Date` or a `File`, whose keys say nothing about its content. */
