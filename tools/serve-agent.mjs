@@ -16,6 +16,9 @@ const starting = startAgentServer({
   port: Number(values.port),
   storage: values.storage,
   verbose: values.verbose,
+}).catch((/** @type {Error} */ { message }) => {
+  console.error(message.includes('EADDRINUSE') ? `Port ${values.port} is taken. Give another with --port.` : message);
+  process.exit(1);
 });
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, async () => (await starting).stop());
 console.log(`AGENT_URL=${(await starting).url}`);
