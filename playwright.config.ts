@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './e2e/support/chromium';
+import { chromiumOptions } from './e2e/support/chromium';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -14,16 +14,7 @@ export default defineConfig({
     baseURL: process.env['DEMO_URL'],
     screenshot: 'only-on-failure',
     timezoneId: 'Europe/Oslo',
-    launchOptions: {
-      executablePath: findChromium(),
-      args: [
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--disable-sync',
-        '--disable-quic',
-        '--no-first-run',
-      ],
-    },
+    launchOptions: chromiumOptions(),
   },
   webServer: process.env['DEMO_URL']
     ? undefined

@@ -9,20 +9,13 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { tsImport } from 'tsx/esm/api';
 import { startAgentServer } from './agent-server.mjs';
+import { chromiumOptions } from './chromium.mjs';
 
 /** @typedef {import('../projects/stream-resource/test/ssr/app.js').Visit} Visit */
 /** @typedef {{ pageUrl: string, client: Client, visit: Visit, browser: import('@playwright/test').Browser }} Stage */
 
 const APP = './projects/stream-resource/test/ssr';
-const QUIET = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-  '--no-first-run',
-];
 const TEXT = '</script><script>document.title = "unsafe"</script>';
 const TOKEN = 'token-of-the-render';
 
@@ -131,8 +124,7 @@ try {
   await bundle(outdir);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-  const { findChromium } = await tsImport('../e2e/support/chromium.ts', import.meta.url);
-  browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+  browser = await chromium.launch(chromiumOptions());
   const stage = { pageUrl: `http://127.0.0.1:${port}`, client: new Client({ apiUrl, apiKey: null }), visit, browser };
   await check(stage, 'zoneless');
   await check(stage, 'zone');

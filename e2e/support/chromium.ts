@@ -14,3 +14,17 @@ export function findChromium(env = process.env): string {
   if (!found) throw new Error(`The browser tests need Chromium, and there is none on PATH. ${HOW_TO_GET}`);
   return found;
 }
+
+/** Playwright's launch options for that Chromium, kept from calling home. */
+export function chromiumOptions(): { executablePath: string; args: string[] } {
+  return {
+    executablePath: findChromium(),
+    args: [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+      '--disable-quic',
+      '--no-first-run',
+    ],
+  };
+}
