@@ -135,6 +135,20 @@ describe('pauses', () => {
     expect(script.rows).toEqual(['hi:done', 'sibling:done']);
   });
 
+  it('does not retry a failure that the run before the retry has moved on from', async () => {
+    const { script, agent, hi } = await started();
+    await script.emit(token('a', 'partial'));
+    await script.end({ values: { messages: [hi] }, next: ['agent'], tasks: [task('agent')] }, 'error');
+    const next = await script.say('next', [hi]);
+    const retried = agent.retry();
+    await script.emit(event('updates', ask('ok')));
+    const tasks = [task('ask', { interrupts: [{ id: 'ok' }] })];
+    await script.end({ values: { messages: [hi, next] }, next: ['ask'], tasks });
+    expect([agent.interrupt()?.id, script.bodies.length]).toEqual(['ok', 2]);
+    expect(await retried).toEqual({ status: 'stopped' });
+    expect(script.rows).toEqual(['hi:done', 'partial:failed', 'next:done']);
+  });
+
   it('holds a send back from an approval that could not be fetched when the run failed', async () => {
     const { script, agent, hi } = await started();
     const getState = jest.spyOn(script.transport, 'getState');

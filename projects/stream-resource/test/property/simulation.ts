@@ -5,7 +5,7 @@ import { isPython, labelOf, type StoredMessage } from './graph';
 import { Network } from './network';
 import { Published } from './published';
 import { type Action, type Scenario, seeded } from './scenario';
-import { isActive, Server } from './server';
+import { isActive, type Run, Server } from './server';
 import { type Agent, isLeftover, type State, Watcher } from './watcher';
 
 const RECONNECT = { idleMs: 1000, maxDelayMs: 1000, giveUpMs: 4000 };
@@ -217,8 +217,12 @@ export class Simulation {
       content,
       tool_calls.map(({ id, args }) => [id, args]),
     ];
-    // A pause ends no step, so what streamed before it stays in sight.
-    const isHeld = (text: string) => tasks.length > 0 && server.graph.writings.get(labelOf(text))?.isUnstored;
+    // A pause ends no step, so what streamed before it stays in sight, from an attempt whose end was missed too.
+    const isHeld = (text: string) => {
+      const writing = tasks.length ? server.graph.writings.get(labelOf(text)) : undefined;
+      if (!writing || messages.some(({ content }) => labelOf(content) === labelOf(text))) return writing?.isUnstored;
+      return writing.isUnstored || ((writing.run as Run).hidRestart && writing.attempt < writing.run.attempt);
+    };
     const { messages: shown, ...shownRest } = agent.value();
     const stored = shown.filter((message) => !isLeftover(message) && !isHeld(message.text)) as StoredMessage[];
     this.expect('messages differ from the state', stored.map(essence), messages.map(essence));

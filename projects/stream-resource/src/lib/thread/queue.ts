@@ -89,7 +89,9 @@ export class Queue {
   /** Resolves when the server has been told. */
   async stop(action: StopAction): Promise<void> {
     const { lost } = this.retries;
-    const cancelsLost = lost && !this.active && action !== 'detach' && this.#thread.can('cancelRun');
+    // A send that was to replace the lost run may not have cancelled it yet.
+    const isReplaced = this.active?.submission.isApplied;
+    const cancelsLost = lost && !isReplaced && action !== 'detach' && this.#thread.can('cancelRun');
     this.#halt(action, []);
     if (cancelsLost) void this.block(() => cancelSubmission(this.#thread, lost, action));
     this.advance();
@@ -170,6 +172,14 @@ export class Queue {
     submission.resolve(error ? { status: 'error', error } : { status: 'stopped' });
   }
 
+  /** A run has changed the thread, so there is no carrying on with an earlier one, even if that retry already waits. */
+  #supersede(): void {
+    this.retries.supersede();
+    const stale = this.waiting.filter(({ isRetry, isApplied, isLost }) => isRetry && isApplied && !isLost);
+    this.waiting = this.waiting.filter((submission) => !stale.includes(submission));
+    for (const { resolve } of stale) resolve({ status: 'stopped' });
+  }
+
   #settle(outcome: RunOutcome, close: () => Promise<void>): void {
     const { publisher, model } = this.#thread;
     const { submission } = this.active!;
@@ -177,7 +187,7 @@ export class Queue {
     const { status } = outcome;
     this.active = undefined;
     // A run that we have lost goes on, and changes the thread unseen.
-    if ((submission.isApplied || submission.isLost) && !submission.isRetry) this.retries.supersede();
+    if ((submission.isApplied || submission.isLost) && !submission.isRetry) this.#supersede();
     if (status === 'stopped' || status === 'error') {
       if (outcome.error?.code !== 'usage' || submission.messages.length) this.retries.add(submission);
       // What waits was written for an answer that did not come. Behind an approval it can go on waiting.

@@ -135,11 +135,12 @@ export class Restore {
     }
     const join = joinOfFound(thread, run, state);
     this.#queue.retries.supersede();
-    if (this.onFound === 'cancel') void this.#queue.block(() => cancelSubmission(thread, join, 'interrupt'));
+    // Not left to the send that replaces the run, which may be stopped before its turn.
+    const replacing = this.#queue.waiting.map(strategyOf).find((how) => how === 'interrupt' || how === 'rollback');
+    const action = this.onFound === 'cancel' ? 'interrupt' : replacing;
+    if (action) void this.#queue.block(() => cancelSubmission(thread, join, action));
     if (this.onFound === 'leave') this.#queue.retries.add({ ...join, isLost: true });
-    // A send that replaces runs cancels this one at its turn.
-    const isReplaced = this.#queue.waiting.some((waiting) => /interrupt|rollback/.test(strategyOf(waiting)));
-    if (this.onFound !== 'join' || isReplaced) return;
+    if (action || this.onFound === 'leave') return;
     for (const { run_id } of later.reverse()) this.#queue.addFirst(joinOf(thread, thread.latest, run_id));
     this.#queue.addFirst(join);
   }

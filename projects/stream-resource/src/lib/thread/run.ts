@@ -209,8 +209,12 @@ export class Run implements Job {
   }
 
   #erase(): void {
-    this.#context.thread.model.conversation.overlay.remove((draft) => !draft.isPaused);
+    const { overlay } = this.#context.thread.model.conversation;
+    const { runId } = this.submission;
+    overlay.remove((draft) => !draft.isPaused);
     this.#undo();
+    // A run that was joined again has left messages before.
+    if (runId) overlay.kept.remove(({ source }) => source?.origin.runId === runId);
     this.submission.isErased = true;
   }
 
