@@ -220,8 +220,8 @@ export class Simulation {
     // A pause ends no step, so what streamed before it stays in sight, from an attempt whose end was missed too.
     const isHeld = (text: string) => {
       const writing = tasks.length ? server.graph.writings.get(labelOf(text)) : undefined;
-      if (!writing || messages.some(({ content }) => labelOf(content) === labelOf(text))) return writing?.isUnstored;
-      return writing.isUnstored || ((writing.run as Run).hidRestart && writing.attempt < writing.run.attempt);
+      const wasCutOff = writing && (writing.run as Run).hidRestart && writing.attempt < writing.run.attempt;
+      return writing?.isUnstored || (wasCutOff && !messages.some(({ content }) => labelOf(content) === labelOf(text)));
     };
     const { messages: shown, ...shownRest } = agent.value();
     const stored = shown.filter((message) => !isLeftover(message) && !isHeld(message.text)) as StoredMessage[];

@@ -22,6 +22,14 @@ export async function setUp(options?: Parameters<typeof tab>[1]) {
   return { proxy, ...tab(proxy, options) };
 }
 
+/** A ref in the middle of an answer that outlasts the test. */
+export async function running(options?: Options) {
+  const parts = await setUp({ words: 3000, ...options });
+  void parts.ref.submit(say('go'));
+  await streaming(parts.ref);
+  return parts;
+}
+
 /** Every value that `read` has had. An effect would miss those that are replaced before it runs. */
 export function record<Value>(read: () => Value): Value[] {
   const seen = [read()];

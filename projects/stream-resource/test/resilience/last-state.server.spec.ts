@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { gate, posts, say, setUp, sized, streaming, texts } from './harness';
+import { gate, posts, running, say, setUp, sized, texts } from './harness';
 
 describe('the state that a run leaves when it is cut short', () => {
   it("arrives after an outage, and leaves the graph's error in place", async () => {
@@ -16,9 +16,7 @@ describe('the state that a run leaves when it is cut short', () => {
   });
 
   it('ends in an error past giveUpMs, which retry() mends without a new run', async () => {
-    const { proxy, ref } = await setUp({ words: 3000, reconnect: { giveUpMs: 300 } });
-    void ref.submit(say('go'));
-    await streaming(ref);
+    const { proxy, ref } = await running({ reconnect: { giveUpMs: 300 } });
     const mend = proxy.on(ROUTES.getState, { times: Infinity, answer: { status: 503 } });
     await ref.stop();
     await eventually(() => ref.error()?.code === 'network');
@@ -28,9 +26,7 @@ describe('the state that a run leaves when it is cut short', () => {
   });
 
   it('is not taken once another run has moved on', async () => {
-    const { proxy, ref } = await setUp({ words: 3000 });
-    void ref.submit(say('go'));
-    await streaming(ref);
+    const { proxy, ref } = await running();
     const late = gate();
     const stale = await server.state(ref.threadId());
     proxy.on(ROUTES.getState, { answer: { status: 503 } });

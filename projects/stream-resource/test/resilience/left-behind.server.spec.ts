@@ -1,14 +1,7 @@
 import type { StreamResourceRef } from 'stream-resource';
 import { eventually } from '../support/eventually';
 import { type AgentProxy, ROUTES } from '../support/proxy';
-import { answer, gate, say, setUp, sized, statuses, streaming, tab, texts } from './harness';
-
-async function running() {
-  const parts = await setUp({ words: 3000 });
-  void parts.ref.submit(say('go'));
-  await streaming(parts.ref);
-  return parts;
-}
+import { answer, gate, running, say, sized, statuses, tab, texts } from './harness';
 
 /** Stops while the send that replaces a run is still looking for it. */
 async function stopBeforeItIsSent(proxy: AgentProxy, ref: StreamResourceRef) {

@@ -2,7 +2,7 @@ import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
 import { answer, answerOf, deliveries, expectInStep, gate, idle, posts, say, setUp, statuses } from './harness';
-import { record, streaming, tab, texts, token } from './harness';
+import { record, running, sized, streaming, tab, texts, token } from './harness';
 
 describe('one send is one run', () => {
   it.each([
@@ -72,9 +72,7 @@ describe('stop()', () => {
   it.each(['has been joined', 'is still being looked for'])(
     'cancels after a refresh, when the run %s',
     async (when) => {
-      const { proxy, ref: before, page } = await setUp({ words: 3000 });
-      void before.submit(say('go'));
-      await streaming(before);
+      const { proxy, ref: before, page } = await running();
       page.close();
       const { ref } = tab(proxy, { threadId: before.threadId() });
       if (when === 'has been joined') await streaming(ref);
@@ -224,12 +222,10 @@ describe('retry()', () => {
 });
 
 it('retry() joins a run that was lost, and does not continue the one that it replaced', async () => {
-  const { proxy, ref } = await setUp({ words: 3000 });
-  void ref.submit(say('go'));
-  await streaming(ref);
+  const { proxy, ref } = await running();
   proxy.on(ROUTES.startRun, { afterEvents: 1, fault: 'stall' });
   const first = ref.runId();
-  void ref.submit(say('again'), { multitaskStrategy: 'interrupt', config: { configurable: { words: 2 } } });
+  void ref.submit(say('again'), { multitaskStrategy: 'interrupt', ...sized(2) });
   await eventually(() => ![null, first].includes(ref.runId()));
   ref.disconnect();
   await ref.retry();
