@@ -2,10 +2,12 @@
 // The CLI is not used because it keeps threads beside langgraph.json and hides the server behind two more processes.
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { startServer } from '@langchain/langgraph-api/server';
 
-/** @type {{ config: string, storage: string, port: number, workers: number }} */
-const { config, storage, port, workers } = JSON.parse(process.argv[2] ?? '');
+/** @type {{ config: string, storage: string, port: number, workers: number, older: boolean }} */
+const { config, storage, port, workers, older } = JSON.parse(process.argv[2] ?? '');
+const { startServer } = await (older
+  ? import('older-langgraph-api/server')
+  : import('@langchain/langgraph-api/server'));
 /** @type {{ graphs: Record<string, string> }} */
 const { graphs } = JSON.parse(readFileSync(config, 'utf8'));
 

@@ -11,6 +11,7 @@ import { join, resolve } from 'node:path';
  * @property {string} [storage] The folder for threads. Default: a temporary one, which `stop()` removes.
  * @property {number} [workers] Runs at once. Idle workers poll about twice a second, so more also start a run sooner.
  * @property {Record<string, string>} [env] Added to this process's environment.
+ * @property {boolean} [older] Version 1.5.1, which sends no `end` and on which a fork sticks to the thread.
  * @property {boolean} [verbose] Prints the server's log.
  */
 
@@ -41,9 +42,9 @@ const LOG_TAIL_CHARS = 4000;
  * @returns {Promise<AgentServer>}
  */
 export async function startAgentServer(options = {}) {
-  const { graphs = 'test', workers = 40, verbose = false } = options;
+  const { graphs = 'test', workers = 40, older = false, verbose = false } = options;
   const storage = resolve(options.storage ?? mkdtempSync(join(tmpdir(), 'agent-server-')));
-  const settings = { config: resolve(CONFIGS[graphs]), storage, workers };
+  const settings = { config: resolve(CONFIGS[graphs]), storage, workers, older };
   // Tests expect the scripted model, whatever the developer's shell says.
   const model = graphs === 'test' ? { DEMO_MODEL: '' } : {};
   const env = { ...process.env, ...NO_TELEMETRY, ...model, LOG_LEVEL: verbose ? 'info' : 'error', ...options.env };
@@ -76,7 +77,7 @@ export async function startAgentServer(options = {}) {
 }
 
 /**
- * @param {{ config: string, storage: string, port: number, workers: number }} settings
+ * @param {{ config: string, storage: string, port: number, workers: number, older: boolean }} settings
  * @param {NodeJS.ProcessEnv} env
  * @param {boolean} verbose
  * @returns {Promise<{ child: import('node:child_process').ChildProcess, url: string }>}

@@ -156,34 +156,6 @@ describe('versions', () => {
     expect(texts(agent)).toEqual(['two', 'You said: two']);
     await expectCounters(agent, ['2/2', '1/1']);
   });
-
-  it('keeps the edited turn on a server where the checkpoint of a fork sticks to the thread', async () => {
-    const proxy = await startProxy();
-    // As JS server 1.5.1 merges each run's config into the thread's.
-    let stuck;
-    proxy.on(ROUTES.startRun, {
-      times: Infinity,
-      rewriteRequest({ body }) {
-        stuck = body.checkpoint?.checkpoint_id ?? body.config.configurable?.checkpoint_id ?? stuck;
-        if (stuck) body.checkpoint = { checkpoint_id: stuck, checkpoint_ns: '' };
-      },
-    });
-    const chat = tab('interrupt', { apiUrl: proxy.url });
-    await chat.agent.submit(user('one'));
-    await chat.agent.edit(chat.agent.messages()[0], 'two');
-    await (await chat.refresh()).submit(null, { resume: 1 });
-    expect(texts(chat.agent)).toEqual(['two', 'Proceed? 1']);
-
-    const echo = tab('echo', { apiUrl: proxy.url });
-    const agent = await echo.refresh(chat.agent.threadId());
-    await agent.edit(agent.messages()[0], 'three');
-    await agent.submit(user('four'));
-    expect(await server.texts(agent.threadId())).toEqual(['three', 'You said: three', 'four', 'You said: four']);
-    await agent.edit(agent.messages()[0], 'five');
-    await agent.updateState(user('written'));
-    await agent.submit(user('six'));
-    expect(texts(agent)).toEqual(['five', 'You said: five', 'written', 'six', 'You said: six']);
-  });
 });
 
 describe('updateState', () => {

@@ -79,10 +79,12 @@ export class RunRequests {
     const thread = this.#thread;
     let { head } = thread.model;
     if (!head && this.#hasForked && thread.can('getState')) head = await thread.call('getState', {}, signal);
-    if (this.#hasForked && head?.metadata?.source === 'update') {
+    // A write records no config, so the last run's checkpoint has to tell.
+    if (head?.metadata?.source === 'update') {
       [head] = await thread.call('getHistory', { limit: 1, metadata: { source: 'loop' } }, signal).catch(() => []);
     }
-    return !!head?.metadata?.['checkpoint_id'];
+    // An empty id counts too: a later fork that wrote no checkpoint may have stuck since.
+    return typeof head?.metadata?.['checkpoint_id'] === 'string';
   }
 
   /** A step that was answered and cut short must not ask again. */
