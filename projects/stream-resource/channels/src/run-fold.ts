@@ -75,10 +75,10 @@ export class RunFold implements Fold {
     }
   }
 
-  verify(values: Values, hasGap: boolean): void {
+  verify(values: Values, wasBroken: boolean): void {
     const { model } = this.#host;
     keepKeys(model, getOwn(values, model.messagesKey));
-    if (this.#mode === 'fold' && this.#after && !hasGap && isDevMode()) {
+    if (this.#mode === 'fold' && this.#after && !wasBroken && isDevMode()) {
       warnOfDifferences(this.#after.values, values, this.#writtenKeys, model.messagesKey);
     }
     this.#mode = 'rest';

@@ -102,12 +102,18 @@ describe('lean mode on the real server', () => {
     expect(agent.error()).toBeUndefined();
   });
 
-  it('lets the server win over a wrong reducer, and names its key', async () => {
-    const { agent, after } = lean<Logged>({
-      assistantId: 'loop',
-      channels: stateChannels<Logged>({ log: appendList }),
-      config: { configurable: { steps: 3 } },
-    });
+  it.each(['an', 'no'])('lets a server that sends %s end win over a wrong reducer, and names its key', async (end) => {
+    const proxy = await startProxy();
+    if (end === 'no')
+      proxy.on(ROUTES.anyStream, { times: Infinity, rewriteEvent: (event) => (event.event === 'end' ? null : event) });
+    const { agent, after } = lean<Logged>(
+      {
+        assistantId: 'loop',
+        channels: stateChannels<Logged>({ log: appendList }),
+        config: { configurable: { steps: 3 } },
+      },
+      proxy.url,
+    );
     await agent.submit(say('Go'));
     expect(after('updates').at(-1)!.value['count']).toBe(1);
     expect(agent.value().count).toBe(3);

@@ -44,7 +44,7 @@ export interface Fold {
   /** Gets each event, once, after the thread has applied it. Tokens that only extend a message are left out. */
   apply(event: StreamEvent): void;
   /** Gets the server's state when the run ends or pauses, just before it replaces the folded one. */
-  verify(values: Values, hasGap: boolean): void;
+  verify(values: Values, wasBroken: boolean): void;
 }
 
 /** A write that `updateState()` accepts. Make one with `Channel.writeTo()` from `stream-resource/channels`. */

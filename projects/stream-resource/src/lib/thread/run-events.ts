@@ -26,6 +26,8 @@ export class RunEvents {
   connection: ConnectionState = 'connecting';
   /** Events may be missing, so only the server's state can tell how the run ended. */
   hasGap = false;
+  /** A connection has failed or been dropped. A stream that only closes without `end` is usual for some servers. */
+  wasBroken = false;
   readonly #thread: Thread;
   readonly #submission: Submission;
   readonly #signal: AbortSignal;
@@ -164,6 +166,7 @@ export class RunEvents {
       canRejoin: () => !!submission.runId && this.#thread.can('joinStream'),
     });
     if (attempt.isAsked) this.hasGap = true;
+    if (attempt.failure) this.wasBroken = true;
     return attempt;
   }
 

@@ -193,7 +193,7 @@ export class Run implements Job {
       const state = await (mayDiffer ? fetched : fetched.catch(() => undefined));
       signal.throwIfAborted();
       if (state) {
-        this.#fold?.verify(valuesOf(state), this.#events.hasGap);
+        this.#fold?.verify(valuesOf(state), this.#events.wasBroken);
         // A run that succeeds without a word has still ended its interrupts, which a state without tasks cannot tell.
         const isSilent = status === 'success' && !facts.hasTakenOver;
         model.adopt(isSilent ? { ...state, tasks: state.tasks ?? [] } : state, 'idle');
