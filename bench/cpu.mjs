@@ -18,6 +18,11 @@ const RACES = [
 /** @type {[name: string, workload: Workload, tenfold: Partial<Workload>][]} */
 const SCALES = [
   ['Tokens: 4,000 → 40,000', { kind: 'tokens', size: 4000 }, { size: 40_000 }],
+  [
+    'Tokens through withHttpClient(): 4,000 → 40,000',
+    { kind: 'tokens', size: 4000, intercepted: true },
+    { size: 40_000 },
+  ],
   ['Messages: 2,000 → 20,000', { kind: 'tokens', size: 4000, earlier: 2000 }, { earlier: 20_000 }],
   ['Arguments, one string: 100 kB → 1 MB', { kind: 'arguments', size: 100_000 }, { size: 1_000_000 }],
   ['Arguments, one list: 100 kB → 1 MB', { kind: 'rows', size: 100_000 }, { size: 1_000_000 }],
@@ -82,9 +87,11 @@ for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(
 }
 
 if ('Memory'.includes(only)) {
-  const { json, open, closed } = JSON.parse(node('cpu/memory.mjs', [], STEADY_CODE));
   console.log();
   row(true, 'Memory after 200 turns', 'State as JSON', `Retained (at most ${MOST_TIMES_JSON} times)`, 'Once closed');
-  const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;
-  row(holds, '800 messages', kB(json), `${kB(open)} (${(open / json).toFixed(2)})`, kB(closed));
+  for (const how of ['streamed', 'restored']) {
+    const { json, open, closed } = JSON.parse(node('cpu/memory.mjs', [how], STEADY_CODE));
+    const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;
+    row(holds, `800 messages, ${how}`, kB(json), `${kB(open)} (${(open / json).toFixed(2)})`, kB(closed));
+  }
 }

@@ -6,17 +6,23 @@ import { QUESTION } from './workloads.mjs';
 /**
  * @typedef {{ content?: unknown, delivery?: string, tool_calls?: { args: unknown }[] }} Shown
  * @typedef {{ run(): Promise<unknown>, last(): Shown | undefined, count(): number, step?(): unknown }} Client
- * @typedef {(fetch: import('./fake-fetch.mjs').Fetch, readsAll: boolean) => Promise<Client>} CreateClient
+ * @typedef {(fetch: import('./fake-fetch.mjs').Fetch, workload: import('./workloads.mjs').Workload) => Promise<Client>} CreateClient
  */
 
 const API_URL = 'http://127.0.0.1';
 
 /** @type {CreateClient} */
-async function ours(fetch, readsAll) {
-  const { library, injector } = await loadApplication();
+async function ours(fetch, { readsAll, intercepted }) {
+  let interceptions = 0;
+  const { library, injector } = await loadApplication(
+    intercepted ? (request, next) => (interceptions++, next(request)) : undefined,
+  );
   const agent = library.streamResource({ assistantId: 'agent', apiUrl: API_URL, fetch, injector });
   return {
-    run: () => agent.submit({ messages: [QUESTION] }),
+    async run() {
+      await agent.submit({ messages: [QUESTION] });
+      if (intercepted && !interceptions) throw new Error('No request passed the interceptor.');
+    },
     count: () => agent.messages().length,
     step: () => /** @type {{ step?: number }} */ (agent.value()).step,
     last() {

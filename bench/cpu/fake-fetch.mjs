@@ -16,9 +16,10 @@ const state = (id, parent, messages) => ({
 /**
  * @param {() => import('./workloads.mjs').Feed} nextFeed Gives the events of each run.
  * @param {() => void} beforeRead Runs between two reads, in a macrotask of its own.
+ * @param {unknown[]} [stored] The thread's messages before any run.
  * @returns {Fetch}
  */
-export function fakeFetch(nextFeed, beforeRead) {
+export function fakeFetch(nextFeed, beforeRead, stored = []) {
   /** @type {import('./workloads.mjs').Feed | undefined} */
   let feed;
   let isOver = false;
@@ -48,7 +49,7 @@ export function fakeFetch(nextFeed, beforeRead) {
     if (pathname.endsWith('/threads')) return Response.json({ thread_id: THREAD_ID });
     if (pathname.endsWith('/runs')) return Response.json([]);
     if (pathname.endsWith(RUN_ID)) return Response.json({ run_id: RUN_ID, status: isOver ? 'success' : 'running' });
-    const past = [state('1', '0', feed?.before ?? []), state('0', null, [])];
+    const past = [state('1', '0', feed?.before ?? stored), state('0', null, [])];
     const states = isOver ? [state('2', '1', feed?.after ?? []), ...past] : past;
     if (pathname.endsWith('/history')) return Response.json(states);
     return pathname.endsWith('/state') ? Response.json(states[0]) : new Response('Not found', { status: 404 });

@@ -36,7 +36,7 @@ const client = await CLIENTS[name](
       seen = shown;
     },
   ),
-  !!workload.readsAll,
+  workload,
 );
 
 // Node loads its web classes on first use, which is no client's cost.

@@ -1,10 +1,11 @@
-// The heap that a thread of 200 turns retains, and what is left when it is closed. Prints JSON.
+// The heap that a thread of 200 turns retains, `streamed` or `restored`, and what is left when it is closed. Prints JSON.
 import { loadApplication } from './application.mjs';
 import { installClock } from './clock.mjs';
 import { fakeFetch } from './fake-fetch.mjs';
-import { conversation, frames, RUN_ID, token } from './workloads.mjs';
+import { conversation, frames, RUN_ID, THREAD_ID, token } from './workloads.mjs';
 
 const TURNS = 200;
+const isRestored = process.argv[2] === 'restored';
 const stored = conversation(TURNS * 4);
 const { library, injector } = await loadApplication();
 const advance = installClock();
@@ -44,9 +45,12 @@ async function converse() {
   const fetch = fakeFetch(
     () => feedOfTurn(turn),
     () => advance(10),
+    stored,
   );
-  const agent = library.streamResource({ assistantId: 'agent', apiUrl: 'http://127.0.0.1', fetch, injector });
-  for (; turn < TURNS; turn++) {
+  const threadId = isRestored ? THREAD_ID : null;
+  const agent = library.streamResource({ assistantId: 'agent', apiUrl: 'http://127.0.0.1', threadId, fetch, injector });
+  while (agent.isThreadLoading()) await new Promise(setImmediate);
+  for (; !isRestored && turn < TURNS; turn++) {
     await agent.submit({ messages: [/** @type {import('stream-resource').MessageInput} */ (stored[turn * 4])] });
   }
   if (agent.messages().length !== stored.length) throw new Error('The thread is not whole.');

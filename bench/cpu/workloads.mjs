@@ -6,6 +6,7 @@
  * @property {number} size Tokens, bytes of arguments, or snapshots.
  * @property {number} [earlier] Messages that the thread already has.
  * @property {boolean} [bursts] Reads of 64 kB, in place of one event each.
+ * @property {boolean} [intercepted] Requests pass an interceptor of `withHttpClient()`.
  * @property {boolean} [readsAll] The view also reads `toolCalls()`, `history()` and `versions()`.
  *
  * @typedef {Record<string, unknown>} Message

@@ -121,3 +121,16 @@ it('drops at a pause what is left of a step whose end was missed', async () => {
   await script.end({ values: { messages: [hi] }, next: ['a'], tasks: [asking('a')] });
   expect(script.rows).toEqual(['hi:done', 'asking:done']);
 });
+
+it('restores a thread whole, with repeated fields held once and equal messages kept apart', async () => {
+  const script = new Script();
+  const answer = (id, model) => ai(id, id, { response_metadata: { model } });
+  const messages = [human('', 'again'), answer('a', 'x'), human('', 'again'), answer('b', 'x'), answer('c', 'y')];
+  script.state = { values: { messages } };
+  script.agent.switchThread('stored');
+  await script.emit();
+  const shown = script.agent.messages();
+  expect(shown).toMatchObject(messages);
+  expect(shown[3].response_metadata).toBe(shown[1].response_metadata);
+  expect(new Set(shown.map(({ key }) => key)).size).toBe(5);
+});

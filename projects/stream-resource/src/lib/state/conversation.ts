@@ -6,7 +6,7 @@ import { Draft } from './draft';
 import { Keys } from './keys';
 import { idOf } from './message';
 import { Overlay } from './overlay';
-import { share } from './share';
+import { share, shareWithin } from './share';
 import { hasWritten, tasksOf, waitingTasksOf } from './tasks';
 import { Transcript } from './transcript';
 
@@ -67,6 +67,11 @@ export class Conversation {
   adopt(values: Values, state: ThreadState): void {
     const tasks = tasksOf(state);
     const unfinished = tasks.filter((task) => !hasWritten(task));
+    const messages = values[this.messagesKey];
+    // A thread that arrives in one piece would otherwise hold each message's metadata and empty fields apart.
+    if (Array.isArray(messages) && !this.transcript.raw.length) {
+      values = { ...values, [this.messagesKey]: shareWithin(messages) };
+    }
     this.commit(values, ({ source }) => !unfinished.some((task) => isWithin(source?.task, task)));
     // Where events were missed, a draft can be left from a step or an attempt before the one that has paused.
     for (const draft of waitingTasksOf(state).length ? this.overlay.live : []) {

@@ -12,6 +12,17 @@ export function share<V>(previous: unknown, next: V, depth = 0): V {
   return isPlain(next) && isPlain(previous) ? (shareRecord(previous, next, depth + 1) as V) : next;
 }
 
+/** The items, each sharing what it can with the last one of its type. For a list that has no earlier version. */
+export function shareWithin(items: readonly unknown[]): unknown[] {
+  const latest = new Map<unknown, unknown>();
+  return items.map((item) => {
+    const type = fieldOf(item, 'type');
+    const shared = share(latest.get(type), item);
+    latest.set(type, shared);
+    return shared;
+  });
+}
+
 /** Allocates nothing, since it is run on every message of every snapshot. */
 export function isEqual(a: unknown, b: unknown, depth = 0): boolean {
   if (a === b) return true;
