@@ -57,6 +57,6 @@ export async function deploy({ app, agentUrl, browser, screenshots }) {
  * @param {string} output
  * @returns {void}
  */
-function refuseWarnings(output) {
-  if (/\bwarn(ing)?\b/i.test(output)) throw new Error(`Angular printed a warning.\n${output}`);
+export function refuseWarnings(output) {
+  if (/\b(warn|warning|error)\b/i.test(output)) throw new Error(`Angular printed a warning or an error.\n${output}`);
 }

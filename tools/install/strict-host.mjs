@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
 import { extname, join } from 'node:path';
+import { withGateway } from './gateway.mjs';
 
 /** Browsers trust localhost even over plain HTTP, so Chromium is told that this name is loopback. */
 export const INSECURE_HOST = 'app.test';
@@ -17,16 +16,10 @@ const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.ico': 'image/x-i
  * @param {(url: string) => Promise<void>} use
  * @returns {Promise<void>}
  */
-export async function hostStrictly(folder, agentUrl, use) {
-  const server = createServer((incoming, response) => {
-    const { url = '/', method, headers } = incoming;
-    if (url.startsWith('/api/')) {
-      const forwarded = request(agentUrl + url.slice('/api'.length), { method, headers }, (answer) => {
-        answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
-      });
-      response.once('close', () => forwarded.destroy());
-      incoming.pipe(forwarded.once('error', () => response.destroy()));
-    } else if (url === '/') {
+export function hostStrictly(folder, agentUrl, use) {
+  /** @type {import('node:http').RequestListener} */
+  const sendFile = ({ url = '/' }, response) => {
+    if (url === '/') {
       const nonce = randomUUID();
       response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy(nonce) });
       const html = readFileSync(join(folder, 'index.html'), 'utf8');
@@ -37,14 +30,8 @@ export async function hostStrictly(folder, agentUrl, use) {
     } else {
       response.writeHead(404).end();
     }
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    const { port } = /** @type {import('node:net').AddressInfo} */ (server.address());
-    await use(`http://${INSECURE_HOST}:${port}/`);
-  } finally {
-    server.close().closeAllConnections();
-  }
+  };
+  return withGateway(agentUrl, sendFile, (port) => use(`http://${INSECURE_HOST}:${port}/`));
 }
 
 /**

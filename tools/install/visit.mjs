@@ -3,7 +3,7 @@ import { expect as playwrightExpect } from '@playwright/test';
 
 /** @typedef {import('@playwright/test').Page} Page */
 
-const expect = playwrightExpect.configure({ timeout: 60_000 });
+export const expect = playwrightExpect.configure({ timeout: 60_000 });
 
 /**
  * Opens a page, and fails if it logs an error or a warning, as a breach of its policy does.
@@ -31,19 +31,24 @@ export async function visit(browser, { url, screenshot }, use) {
 }
 
 /**
+ * @param {Page} page
+ * @param {string} text
+ * @returns {Promise<void>}
+ */
+export async function send(page, text) {
+  await page.getByRole('textbox', { name: 'Message' }).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+/**
  * Has the generated chat stream, stop and ask for approval.
  * @param {Page} page
  * @returns {Promise<void>}
  */
 export async function chat(page) {
   const log = page.getByRole('log');
-  /** @type {(text: string) => Promise<void>} */
-  const send = async (text) => {
-    await page.getByRole('textbox', { name: 'Message' }).fill(text);
-    await page.keyboard.press('Enter');
-  };
 
-  await send('Tell me a long story');
+  await send(page, 'Tell me a long story');
   await expect(log).toContainText('Day 1.');
   const { length } = await log.innerText();
   await expect.poll(async () => (await log.innerText()).length).toBeGreaterThan(length);
@@ -51,11 +56,11 @@ export async function chat(page) {
   await expect(log).toContainText('(stopped)');
   await expect(log).not.toContainText('Day 20.');
 
-  await send('<b>Hi</b>');
+  await send(page, '<b>Hi</b>');
   await expect(log).toContainText('You said: <b>Hi</b>');
   await expect(log).toHaveAttribute('aria-busy', 'false');
 
-  await send('Send an email to ada@example.com');
+  await send(page, 'Send an email to ada@example.com');
   await page.getByRole('button', { name: 'Approve' }).waitFor();
   await page.evaluate(axe.source);
   expect(await page.evaluate("axe.run('app-chat', { preload: false }).then((all) => all.violations)")).toEqual([]);
