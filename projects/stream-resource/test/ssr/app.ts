@@ -43,6 +43,8 @@ const VISIT = new InjectionToken<Visit>('visit');
       <aside>{{ interrupt.id }}</aside>
     }
     <output>{{ agent.error()?.code }}</output>
+    <small>{{ agent.error()?.message }}</small>
+    <small>{{ list.error()?.message }}</small>
   `,
 })
 class Chat {

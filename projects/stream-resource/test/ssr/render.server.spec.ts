@@ -101,3 +101,16 @@ it('still renders when the agent is down or apiUrl is relative', async () => {
     parse(await render(crypto.randomUUID(), { apiUrl, assistantId: 'echo', user: 'ada' }))('output');
   expect([await errorAt(proxy.url), await errorAt('/api')]).toEqual([['network'], ['usage']]);
 });
+
+it.each(['is down', 'answers with a page'])('keeps the address of an agent that %s out of the HTML', async (how) => {
+  const proxy = await startProxy();
+  if (how === 'is down') await proxy.down();
+  else
+    proxy.on(ROUTES.any, {
+      times: Infinity,
+      answer: { status: 200, body: '<p>', headers: { 'content-type': 'text/html' } },
+    });
+  const html = await render(crypto.randomUUID(), { apiUrl: proxy.url, assistantId: 'echo', user: 'ada' });
+  expect(parse(html)('small')).toEqual([expect.stringContaining('apiUrl'), expect.stringContaining('apiUrl')]);
+  expect(html).not.toContain(new URL(proxy.url).host);
+});

@@ -2,7 +2,7 @@ import { inject, Injector } from '@angular/core';
 import { StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
-import { headerEntries } from '../transport/http';
+import { type ExchangeOptions, headerEntries } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
@@ -47,8 +47,17 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
       usageError(`A server render cannot reach the relative apiUrl "${apiUrl}". Give it an absolute one.`),
     );
   const send = injector.get(FEATURE_FETCH, null)?.(options.fetch) ?? options.fetch;
-  const fetch = injector.get(PAGE).isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : send;
-  return transport ?? new FetchStreamTransport({ apiUrl, headers, fetch, maxEventBytes, idleMs: reconnect?.idleMs });
+  const { isServer } = injector.get(PAGE);
+  const fetch = isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : send;
+  const http: ExchangeOptions = {
+    apiUrl,
+    headers,
+    fetch,
+    maxEventBytes,
+    idleMs: reconnect?.idleMs,
+    hidesAddress: isServer,
+  };
+  return transport ?? new FetchStreamTransport(http);
 }
 
 /** Equal for refs that may share a thread. Functions are not compared. */

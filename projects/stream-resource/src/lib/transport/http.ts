@@ -18,6 +18,11 @@ export interface FetchStreamTransportOptions {
   maxEventBytes?: number;
 }
 
+export interface ExchangeOptions extends FetchStreamTransportOptions {
+  /** In a server render `apiUrl` may be internal, and a template may write an error's message into the page. */
+  hidesAddress?: boolean;
+}
+
 export interface HttpRequest {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
@@ -29,7 +34,7 @@ export interface HttpRequest {
 
 /** One request and its response, read as text in pieces. It fails when the server falls silent. */
 export class Exchange {
-  readonly #options: FetchStreamTransportOptions;
+  readonly #options: ExchangeOptions;
   readonly #request: HttpRequest;
   readonly #abort = new AbortController();
   readonly #decoder = new TextDecoder();
@@ -40,7 +45,7 @@ export class Exchange {
   #giveUp: (() => void) | undefined;
   #silent = false;
 
-  constructor(options: FetchStreamTransportOptions, request: HttpRequest) {
+  constructor(options: ExchangeOptions, request: HttpRequest) {
     this.#options = options;
     this.#request = request;
   }
@@ -109,6 +114,7 @@ export class Exchange {
 
   /** For messages: without the credentials that a URL can hold. */
   get #address(): string {
+    if (this.#options.hidesAddress) return 'apiUrl';
     return this.#base.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '/' ? '//' : '')) || '/';
   }
 
