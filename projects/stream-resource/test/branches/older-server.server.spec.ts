@@ -1,5 +1,6 @@
 // JS server 1.5.1 keeps a fork's checkpoint in the thread's config, and would start every later run from it.
 import { startAgentServer } from '../../../../tools/agent-server.mjs';
+import { ROUTES, startProxy } from '../support/proxy';
 import { AgentApi } from '../support/server';
 import { questions, showVersion, tab, texts, user } from './tab';
 
@@ -9,8 +10,8 @@ afterAll(() => older.stop());
 
 const turns = (...prompts) => prompts.flatMap((prompt) => [prompt, `You said: ${prompt}`]);
 
-async function edited(assistantId) {
-  const chat = tab(assistantId, { apiUrl: older.url });
+async function edited(assistantId, apiUrl = older.url) {
+  const chat = tab(assistantId, { apiUrl });
   await chat.agent.submit(user('old'));
   await chat.agent.edit(chat.agent.messages()[0], 'new');
   return chat;
@@ -22,6 +23,27 @@ it('drops the edited turn for a client that does not clear the fork', async () =
   await api.startRun(threadId, 'echo', { input: user('next') });
   await api.settled(threadId);
   expect(await api.texts(threadId)).toEqual(turns('next'));
+});
+
+it('keeps the latest turn where the first fork pauses again and writes no checkpoint', async () => {
+  const chat = tab('two_questions', { apiUrl: older.url });
+  await chat.agent.submit(user('old'));
+  const { checkpoint } = await new AgentApi(older.url).state(chat.agent.threadId());
+  await chat.agent.submit(user('later'));
+  await chat.agent.submit(null, { resume: 'aside', checkpoint });
+  await chat.agent.setBranch('');
+  await chat.agent.submit(user('next'));
+  expect(texts(await chat.refresh())).toEqual(['old', 'later', 'next']);
+});
+
+it('keeps the edited turn and a write after it while the history cannot be read', async () => {
+  const proxy = await startProxy({ target: older.url });
+  const chat = await edited('echo', proxy.url);
+  await chat.agent.updateState(user('written'));
+  const agent = await chat.refresh();
+  proxy.on(ROUTES.history, { times: Infinity, answer: { status: 503 } });
+  await agent.submit(user('next'));
+  expect(texts(await chat.refresh())).toEqual([...turns('new'), 'written', ...turns('next')]);
 });
 
 describe.each([

@@ -122,3 +122,23 @@ it.each([
   expect(await ref.submit(say('go'))).toMatchObject({ error: { code, message: expect.stringContaining(text) } });
   expect([deliveries(ref), ref.isLoading(), posts(proxy).length]).toEqual([['failed'], false, 1]);
 });
+
+it('sends a Python server no empty checkpoint id and no history filter after an edit and a write', async () => {
+  const { proxy, ref } = await setUp({ assistantId: 'echo' });
+  const asPythonState = ({ checkpoint: { checkpoint_map: _, ...checkpoint }, ...state }) => ({
+    ...state,
+    checkpoint,
+    checkpoint_id: checkpoint.checkpoint_id,
+  });
+  await ref.submit(say('one'));
+  proxy.on(ROUTES.getState, { times: Infinity, rewriteJson: asPythonState });
+  proxy.on(ROUTES.history, { times: Infinity, rewriteJson: (states) => states.map(asPythonState) });
+  await ref.edit(ref.messages()[0], 'two');
+  await ref.submit(say('three'));
+  await ref.updateState(say('written'));
+  await ref.submit(say('four'));
+  const ids = proxy.requests(ROUTES.startRun).map(({ body }) => body.config.configurable?.checkpoint_id);
+  expect(ids).toEqual([undefined, undefined, undefined, undefined]);
+  expect(proxy.requests(ROUTES.history).filter(({ body }) => body.metadata)).toEqual([]);
+  await expectInStep(ref);
+});

@@ -1,6 +1,6 @@
 import { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
-import type { RunBody } from '../protocol/wire';
+import type { RunBody, ThreadState } from '../protocol/wire';
 import { idOf, toWireMessage } from '../state/message';
 import { pendingWritesOf, runIdOf, tasksOf } from '../state/tasks';
 import { openCallsOf } from '../state/tool-calls';
@@ -73,15 +73,22 @@ export class RunRequests {
 
   /**
    * Older JS servers keep a fork's checkpoint in the thread's config, and start each later run from it until an empty id
-   * clears it. Python would take that for a replay, so it is sent only where the head names the checkpoint, as JS's do.
+   * clears it. Python would take that for a replay, so it goes only to a JS server, and only after a fork.
    */
   async #mayForkStick(signal: AbortSignal): Promise<boolean> {
     const thread = this.#thread;
     let { head } = thread.model;
     if (!head && this.#hasForked && thread.can('getState')) head = await thread.call('getState', {}, signal);
+    if (!head || !isFromJsServer(head)) return false;
+    if (this.#hasForked) return true;
     // A write records no config, so the last run's checkpoint has to tell.
-    if (head?.metadata?.source === 'update') {
-      [head] = await thread.call('getHistory', { limit: 1, metadata: { source: 'loop' } }, signal).catch(() => []);
+    if (head.metadata?.source === 'update') {
+      const runs = await thread
+        .call('getHistory', { limit: 1, metadata: { source: 'loop' } }, signal)
+        .catch(() => null);
+      // In doubt the id is cleared, since the other choice loses turns.
+      if (!runs) return true;
+      [head] = runs;
     }
     // An empty id counts too: a later fork that wrote no checkpoint may have stuck since.
     return typeof head?.metadata?.['checkpoint_id'] === 'string';
@@ -122,6 +129,11 @@ export class RunRequests {
     );
     return { ...input, [messagesKey]: [...given.slice(0, at), ...finished, ...results, ...given.slice(at)] };
   }
+}
+
+/** Python servers leave an absent `checkpoint_map` out, and repeat the checkpoint's id at the top. */
+function isFromJsServer(state: Partial<ThreadState>): boolean {
+  return state.checkpoint?.checkpoint_map === null && !('checkpoint_id' in state);
 }
 
 export function busyError(): StreamResourceError {
