@@ -12,7 +12,7 @@ export function warnOfDifferences(folded: Values, stored: Values, keys: Iterable
     if (isEqual(ours, theirs)) continue;
     const advice = isReordered(ours, theirs)
       ? 'Only the order differs. If parallel tasks write it, the reducer may be right: the stream does not always tell their order.'
-      : "Give it the graph's reducer and default in stateChannels(), unless another client has written to the thread.";
+      : "Give it the graph's reducer and default in stateChannels(), unless another client has written to the thread or the stream was cut short.";
     console.warn(`stream-resource: the reducer of "${key}" disagreed with the server, whose value is used. ${advice}`, {
       folded: getOwn(folded, key),
       server: stored[key],
