@@ -53,4 +53,10 @@ export type {
   StreamTransport,
   ThreadRequest,
 } from './lib/transport/stream-transport';
+export {
+  type Approval,
+  type ApprovalAction,
+  type ApprovalSource,
+  pendingApprovals,
+} from './lib/views/pending-approvals';
 export * from './private-api';

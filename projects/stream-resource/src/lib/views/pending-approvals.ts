@@ -1,0 +1,148 @@
+import { computed, isSignal, type Signal, untracked } from '@angular/core';
+import type { ApprovalDecision } from '../protocol/approvals';
+import { type StreamResourceError, usageError } from '../protocol/error';
+import { asString, isRecord, toList, type Values } from '../protocol/json';
+import type { RunOutcome } from '../protocol/progress';
+import type { Interrupt } from '../protocol/wire';
+
+/** A tool call that waits for a decision. */
+export interface ApprovalAction {
+  name: string;
+  args: Record<string, unknown>;
+  description: string | undefined;
+  /** The decisions that this call admits. */
+  allowed: readonly ApprovalDecision['type'][];
+  /** A JSON Schema for edited arguments, if the graph gives one. */
+  argsSchema: Record<string, unknown> | undefined;
+}
+
+/** One interrupt of LangChain's human-in-the-loop middleware, from JS or Python. */
+export interface Approval {
+  interruptId: string;
+  actions: readonly ApprovalAction[];
+  /**
+   * Answers with one decision for each action, in order, and resolves as `submit()` does.
+   * Decisions that do not fit the actions resolve as a `usage` error, and nothing is sent.
+   */
+  decide(decisions: readonly ApprovalDecision[]): Promise<RunOutcome>;
+}
+
+/** What `pendingApprovals()` uses of a ref. Any `StreamResourceRef` fits, whatever its types. */
+export interface ApprovalSource {
+  readonly interrupts: Signal<readonly Interrupt[]>;
+  resumeAll(answers: Record<string, unknown>): Promise<RunOutcome>;
+}
+
+const JS = {
+  actions: 'actionRequests',
+  reviews: 'reviewConfigs',
+  name: 'actionName',
+  allowed: 'allowedDecisions',
+  schema: 'argsSchema',
+  edited: 'editedAction',
+};
+const PYTHON: Spelling = {
+  actions: 'action_requests',
+  reviews: 'review_configs',
+  name: 'action_name',
+  allowed: 'allowed_decisions',
+  schema: 'args_schema',
+  edited: 'edited_action',
+};
+type Spelling = typeof JS;
+
+/**
+ * The tool calls that LangChain's human-in-the-loop middleware holds back, alike from JS and Python.
+ * Other interrupts are left out. An entry keeps its identity while its interrupt does.
+ *
+ * ```ts
+ * readonly approvals = pendingApprovals(this.agent);
+ * ```
+ *
+ * @param agent A ref, or a Signal of one, such as a required `input()`.
+ */
+export function pendingApprovals(agent: ApprovalSource | Signal<ApprovalSource>): Signal<Approval[]> {
+  const source = computed(() => ({
+    ref: isSignal(agent) ? agent() : agent,
+    known: new WeakMap<Interrupt, Approval[]>(),
+  }));
+  return computed(() => {
+    const { ref, known } = source();
+    return ref.interrupts().flatMap((interrupt) => {
+      if (!known.has(interrupt)) known.set(interrupt, approvalIn(interrupt, ref));
+      return known.get(interrupt)!;
+    });
+  });
+}
+
+/** One approval, or none for an interrupt of another kind. */
+function approvalIn(interrupt: Interrupt, ref: ApprovalSource): Approval[] {
+  const { id, value } = interrupt;
+  if (!isRecord(value)) return [];
+  const spelling = value[PYTHON.actions] ? PYTHON : JS;
+  const actions = readActions(value, spelling);
+  if (!actions.length || actions.some(({ name }) => !name)) return [];
+
+  async function decide(decisions: readonly ApprovalDecision[]): Promise<RunOutcome> {
+    const error = checkQuestion(interrupt, untracked(ref.interrupts)) ?? checkDecisions(decisions, actions);
+    if (error) return { status: 'error', error };
+    const spelt = decisions.map((decision) =>
+      decision.type === 'edit' ? { type: 'edit', [spelling.edited]: decision.editedAction } : decision,
+    );
+    return ref.resumeAll({ [id]: { decisions: spelt } });
+  }
+  return [{ interruptId: id, actions, decide }];
+}
+
+function readActions(request: Values, spelling: Spelling): ApprovalAction[] {
+  const reviews = toList(request[spelling.reviews]).filter(isRecord);
+  return toList(request[spelling.actions]).map((item) => {
+    const { name, args, description } = recordIn(item) ?? {};
+    const review = reviews.find((candidate) => candidate[spelling.name] === name) ?? {};
+    return {
+      name: asString(name) ?? '',
+      args: recordIn(args) ?? {},
+      description: asString(description),
+      // A graph that builds the request itself may leave out the reviews.
+      allowed: toList(review[spelling.allowed] ?? ['approve', 'edit', 'reject']) as ApprovalDecision['type'][],
+      argsSchema: recordIn(review[spelling.schema]),
+    };
+  });
+}
+
+function recordIn(value: unknown): Values | undefined {
+  return isRecord(value) ? value : undefined;
+}
+
+/** Python gives a node's next question the same id, so the id alone does not show that this one still stands. */
+function checkQuestion(asked: Interrupt, pending: readonly Interrupt[]): StreamResourceError | undefined {
+  const now = pending.find(({ id }) => id === asked.id) ?? asked;
+  if (JSON.stringify(now.value) === JSON.stringify(asked.value)) return undefined;
+  return usageError('This approval has been answered, and the graph now asks about other calls.');
+}
+
+/** The middleware throws on these, and the server then replays the bad answer in place of any later one. */
+function checkDecisions(
+  decisions: readonly ApprovalDecision[],
+  actions: readonly ApprovalAction[],
+): StreamResourceError | undefined {
+  if (!Array.isArray(decisions) || decisions.length !== actions.length) {
+    const names = actions.map(({ name }) => name).join(', ');
+    return usageError(`decide() takes a list of ${actions.length}, one decision for each action: ${names}.`);
+  }
+  const problem = actions.map((action, at) => problemWith(decisions[at], action)).find(Boolean);
+  return problem ? usageError(problem) : undefined;
+}
+
+function problemWith(decision: ApprovalDecision | undefined, { name, allowed }: ApprovalAction): string | undefined {
+  if (!decision || !allowed.includes(decision.type)) {
+    return `"${name}" admits ${allowed.join(', ')}, but the decision's type is ${JSON.stringify(decision?.type)}.`;
+  }
+  if (decision.type === 'edit' && !(asString(decision.editedAction?.name) && isRecord(decision.editedAction.args))) {
+    return `An edit of "${name}" needs editedAction: { name, args }.`;
+  }
+  if (decision.type === 'respond' && typeof decision.message !== 'string') {
+    return `A response in place of "${name}" needs a message.`;
+  }
+  return undefined;
+}
