@@ -10,6 +10,7 @@ export {
   injectorOf as ɵinjectorOf,
   read as ɵread,
   resolveSettings as ɵresolveSettings,
+  userKeyOf as ɵuserKeyOf,
 } from './lib/resource/settings';
 export { HANDOVER as ɵHANDOVER, OVERRIDES as ɵOVERRIDES } from './lib/resource/tokens';
 export { uuid as ɵuuid } from './lib/state/keys';

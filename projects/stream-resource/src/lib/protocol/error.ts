@@ -42,6 +42,10 @@ export function usageError(message: string): StreamResourceError {
   return new StreamResourceError('usage', message);
 }
 
+export function signedOut(): StreamResourceError {
+  return new StreamResourceError('auth', 'The user has changed.');
+}
+
 /** Reads whatever a transport threw. One that does not classify its failures is taken to have lost the connection. */
 export function toStreamError(cause: unknown): StreamResourceError {
   return cause instanceof StreamResourceError

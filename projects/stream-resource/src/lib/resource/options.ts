@@ -33,6 +33,8 @@ export interface ConnectionOptions {
   apiUrl?: MaybeSignal<string>;
   /** Sent with every request. A function, which may be async, is called for every request and every retry. */
   headers?: RequestHeaders;
+  /** Who is signed in. When it changes, all that was held for the last user goes. Different keys share nothing. */
+  userKey?: MaybeSignal<string | null | undefined>;
   /** Replaces `fetch` for every request. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** Replaces HTTP altogether. `apiUrl`, `headers`, `fetch` and `maxEventBytes` then have no effect. */

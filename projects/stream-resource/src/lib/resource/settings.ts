@@ -1,5 +1,5 @@
-import { inject, Injector } from '@angular/core';
-import { StreamResourceError, usageError } from '../protocol/error';
+import { inject, Injector, untracked } from '@angular/core';
+import { signedOut, StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { type ExchangeOptions, headerEntries } from '../transport/http';
@@ -40,6 +40,17 @@ export function apiUrlOf({ apiUrl = '/api' }: ConnectionOptions): string {
   return (read(apiUrl) ?? '/api').trim().replace(/\/+$/, '');
 }
 
+export function userKeyOf({ userKey }: ConnectionOptions): string | null {
+  return read(userKey) ?? null;
+}
+
+/** Returns a function that tells whether the user who is signed in now still is. */
+export function watchUser({ userKey }: ConnectionOptions): () => boolean {
+  const key = userKeyOf({ userKey });
+  return () => userKeyOf({ userKey }) === key;
+}
+
+/** A transport for the user who is signed in now. It sends nothing once another is. */
 export function createTransport(injector: Injector, options: ConnectionOptions, apiUrl: string): StreamTransport {
   const { transport, headers, maxEventBytes, reconnect } = options;
   const refuse = (): Promise<Response> =>
@@ -47,12 +58,15 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
       usageError(`A server render cannot reach the relative apiUrl "${apiUrl}". Give it an absolute one.`),
     );
   const send = injector.get(FEATURE_FETCH, null)?.(options.fetch) ?? options.fetch;
+  const isSignedIn = untracked(() => watchUser(options));
+  // Asked last, since `headers` may take a while and then give the next user's credentials.
+  const sendAsUser: typeof send = (url, init) =>
+    untracked(isSignedIn) ? (send ?? fetch)(url, init) : Promise.reject(signedOut());
   const { isServer } = injector.get(PAGE);
-  const fetch = isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : send;
   const http: ExchangeOptions = {
     apiUrl,
     headers,
-    fetch,
+    fetch: isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : sendAsUser,
     maxEventBytes,
     idleMs: reconnect?.idleMs,
     hidesAddress: isServer,
