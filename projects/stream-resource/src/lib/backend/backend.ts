@@ -1,0 +1,69 @@
+import type { StreamResourceError } from '../protocol/error';
+import type { Values } from '../protocol/json';
+import type { BaseMessage } from '../protocol/messages';
+import type { Interrupt, StreamEvent } from '../protocol/wire';
+import type { OpenRequest, PreparedRun, RunReader, RunRecord, RunSpec } from './run';
+import type { Snapshot, Standstill } from './snapshot';
+
+/** What every request holds. */
+export interface OnThread {
+  threadId: string;
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export interface ThreadDetails {
+  /** The first of the user's among them names the thread. */
+  messages: readonly BaseMessage[];
+  /** The `threadMetadata` option. */
+  metadata: Values | undefined;
+}
+
+/** The requests of a `Backend`. Each makes one attempt, and throws a `StreamResourceError` if it fails. */
+export interface BackendRequests {
+  prepare(request: OnThread & { spec: RunSpec }): Promise<PreparedRun>;
+  /** Creates the thread, unless it exists. */
+  createThread?(request: OnThread & ThreadDetails): Promise<unknown>;
+  /** Gives a title to a thread that has none, as one that began with a write. */
+  nameThread?(request: OnThread & ThreadDetails): Promise<unknown>;
+
+  /** Throws `not-found` for a run that was rolled back. Without it, the end of the stream ends the run. */
+  getRun?(request: OnThread & { runId: string }): Promise<RunRecord>;
+  /** Running and pending runs, in the order in which they run. */
+  activeRuns?(request: OnThread): Promise<RunRecord[]>;
+  /** The run whose spec had this key. */
+  findRun?(request: OnThread & { key: string }): Promise<RunRecord | undefined>;
+  /** A run that is already over is no failure. Without it, a stop only aborts the stream. */
+  cancel?(request: OnThread & { runId: string; action: 'interrupt' | 'rollback' }): Promise<unknown>;
+
+  /** The newest checkpoint, or the named one. Throws `not-found` for an unknown thread. */
+  snapshot?(request: OnThread & { checkpointId?: string | undefined }): Promise<Snapshot>;
+  /**
+   * Corrects what a snapshot of a thread at rest says of its interrupts and paused subgraphs.
+   * `pending` holds the interrupts that wait, where a stream has just told.
+   */
+  review?(request: OnThread & { snapshot: Snapshot; pending?: readonly Interrupt[] | undefined }): Promise<Snapshot>;
+  /** Why a reviewed snapshot has work left. */
+  standstill?(request: OnThread & { snapshot: Snapshot }): Promise<Standstill | undefined>;
+
+  /** Checkpoints of all branches, newest first, older than the checkpoint `before`. */
+  history?(request: OnThread & { limit: number; before?: string | undefined }): Promise<Snapshot[]>;
+  /** The checkpoints at which the thread has forked, if that can be told more cheaply than from its history. */
+  forks?(request: OnThread): Promise<string[] | undefined>;
+  /** Adds a checkpoint, through the graph's reducers. */
+  write?(
+    request: OnThread & { values: Values | null; asNode?: string | undefined; checkpointId?: string | undefined },
+  ): Promise<unknown>;
+  /** The graph's nodes and edges, for lean mode. */
+  graph?(request: OnThread): Promise<unknown>;
+}
+
+/** What a thread needs of any server. Each ref has its own, built from its `apiUrl`, `headers` and `fetch`. */
+export interface Backend extends BackendRequests {
+  /** The events of a run that has started, from a reader's position. Without it, the run's status is polled. */
+  join?(request: OnThread & OpenRequest & { runId: string; position: string }): AsyncIterable<StreamEvent>;
+  /** For a run that is joined. It passes over the events that `from` already covers. */
+  reader?(runId: string, from: Snapshot | undefined): RunReader;
+  /** The `usage` error for a call that needs a member which is missing. */
+  lacks(member: keyof Backend): StreamResourceError;
+}
