@@ -22,7 +22,28 @@ export {
   typeOf as ɵtypeOf,
 } from './lib/state/message';
 export { isEqual as ɵisEqual, share as ɵshare } from './lib/state/share';
-export { hasWritten as ɵhasWritten } from './lib/state/tasks';
+export {
+  hasWritten as ɵhasWritten,
+  interruptsOf as ɵinterruptsOf,
+  toInterrupts as ɵtoInterrupts,
+} from './lib/state/tasks';
 export { assistantMetadata as ɵassistantMetadata } from './lib/thread/stored-metadata';
 export { createEventReader as ɵcreateEventReader } from './lib/transport/event-reader';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
+export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';
+export type { ListOptions as ɵListOptions, ListRef as ɵListRef } from './lib/views/lists/list-ref';
+export type {
+  Connect as ɵConnect,
+  ListEdit as ɵListEdit,
+  ListSource as ɵListSource,
+  LoadRequest as ɵLoadRequest,
+  Rows as ɵRows,
+} from './lib/views/lists/list-source';
+export {
+  LARGEST_PAGE as ɵLARGEST_PAGE,
+  missingMember as ɵmissingMember,
+  missingRoute as ɵmissingRoute,
+  readPages as ɵreadPages,
+} from './lib/views/lists/requests';
+export { LIVE_INTERVAL_MS as ɵLIVE_INTERVAL_MS } from './lib/views/live-settings';
+export { Poller as ɵPoller } from './lib/views/poller';

@@ -32,6 +32,7 @@ export type {
   ThreadInfo,
   ThreadState,
 } from './lib/protocol/wire';
+export type { GraphState, GraphTypes, TypedGraph } from './lib/resource/graph-types';
 export type {
   ConnectionOptions,
   StreamMode,
@@ -48,15 +49,21 @@ export { FetchStreamTransport } from './lib/transport/fetch-stream-transport';
 export type { FetchStreamTransportOptions } from './lib/transport/http';
 export type {
   JoinRequest,
+  JsonRequest,
   RunRequest,
   SearchRequest,
   StreamTransport,
   ThreadRequest,
 } from './lib/transport/stream-transport';
+export { conversationTurns } from './lib/views/conversation-turns';
 export {
   type Approval,
   type ApprovalAction,
   type ApprovalSource,
   pendingApprovals,
 } from './lib/views/pending-approvals';
+export { type DeepPartial, type OutputOrigin, structuredOutput } from './lib/views/structured-output';
+export type { ConversationTurn, TokenUsage } from './lib/views/turns';
+export { type UiMessage, uiMessages } from './lib/views/ui-messages';
+export type { AnyStreamResourceRef } from './lib/views/view';
 export * from './private-api';

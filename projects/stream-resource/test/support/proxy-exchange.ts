@@ -64,7 +64,10 @@ export class Exchange {
       const options = { method: request.method, headers: without(request.headers, HOP_HEADERS), agent: false };
       const outgoing = httpRequest(target + request.path, options, resolve).on('error', reject);
       this.upstream.signal.addEventListener('abort', () => outgoing.destroy());
-      outgoing.end(typeof request.body === 'string' ? request.body : JSON.stringify(request.body));
+      const sent = typeof request.body === 'string' ? request.body : JSON.stringify(request.body);
+      // Node does not frame the body of a DELETE by itself.
+      if (sent) outgoing.setHeader('content-length', Buffer.byteLength(sent));
+      outgoing.end(sent);
     });
   }
 

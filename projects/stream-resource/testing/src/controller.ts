@@ -1,5 +1,6 @@
 import { type EnvironmentProviders, inject, makeEnvironmentProviders, PendingTasks } from '@angular/core';
 import { StreamResourceError, type StreamTransport, ɵassistantMetadata, ɵOVERRIDES, ɵuuid } from 'stream-resource';
+import type { AssistantSeed, StoreItemSeed } from './catalog';
 import type { RunRecord } from './run-record';
 import { overTheWire, type StoredThread, type ThreadSeed } from './stored-thread';
 import { createTestRun, type TestRun } from './test-run';
@@ -17,6 +18,12 @@ export abstract class StreamResourceTestingController {
   abstract seedThread(seed?: ThreadSeed): string;
   /** What the server holds of a thread now, or `undefined` if there is none. */
   abstract storedThread(threadId: string): StoredThread | undefined;
+  /** Stores an assistant for `assistantsResource()`, and returns its id. */
+  abstract seedAssistant(seed: AssistantSeed): string;
+  /** Puts an item in the store, for `storeResource()`. */
+  abstract seedStoreItem(seed: StoreItemSeed): void;
+  /** What the store holds now, in this namespace and below it. */
+  abstract storedItems(namespace?: readonly string[]): StoreItemSeed[];
   /** The one run that the app has started, that matches and that no earlier call has taken. Rejects otherwise. */
   abstract expectRun(match?: RunMatcher): Promise<TestRun>;
   /** Rejects if the app has started a run that matches and that `expectRun()` has not taken. */
@@ -30,7 +37,7 @@ export abstract class StreamResourceTestingController {
 }
 
 /**
- * Points every `streamResource()` and `threadsResource()` at a server in memory, whatever their own options say.
+ * Points every `streamResource()` and every list at a server in memory, whatever their own options say.
  *
  * ```ts
  * TestBed.configureTestingModule({ providers: [provideStreamResourceTesting()] });
@@ -69,6 +76,22 @@ class Controller extends StreamResourceTestingController {
   storedThread(threadId: string): StoredThread | undefined {
     const thread = this.server.threads.get(threadId);
     return thread && overTheWire({ threadId, metadata: thread.metadata, values: thread.head?.values ?? {} });
+  }
+
+  seedAssistant(seed: AssistantSeed): string {
+    const id = seed.id ?? ɵuuid();
+    this.server.catalog.addAssistant({ ...seed, id });
+    return id;
+  }
+
+  seedStoreItem(seed: StoreItemSeed): void {
+    this.server.catalog.put(seed);
+  }
+
+  storedItems(prefix: readonly string[] = []): StoreItemSeed[] {
+    return this.server.catalog
+      .itemsIn(prefix)
+      .map(({ namespace, key, value }) => overTheWire({ namespace, key, value }));
   }
 
   async expectRun(match?: RunMatcher): Promise<TestRun> {

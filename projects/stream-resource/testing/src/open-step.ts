@@ -20,6 +20,11 @@ export class OpenStep {
     for (const interrupt of ɵtoList(interrupts) as Interrupt[]) this.#interrupts.set(interrupt.id, interrupt);
   }
 
+  /** A static breakpoint stands before these nodes. */
+  stopBefore(nodes: readonly string[]): void {
+    this.#tasks.push(...nodes.map((name) => ({ name })));
+  }
+
   /** Notes the task that a message came from. At a pause the library drops the messages of tasks that are not listed. */
   hear(namespace: string): void {
     const [name = '', id] = namespace.split('|')[0]!.split(':');

@@ -1,4 +1,12 @@
-import { type RunBody, type RunInfo, type StreamEvent, type ThreadState, ɵisRecord, ɵuuid } from 'stream-resource';
+import {
+  type Interrupt,
+  type RunBody,
+  type RunInfo,
+  type StreamEvent,
+  type ThreadState,
+  ɵisRecord,
+  ɵuuid,
+} from 'stream-resource';
 import { OpenStep } from './open-step';
 import { NODE, overTheWire, setTasks, type ThreadRecord, type Values } from './stored-thread';
 
@@ -44,6 +52,11 @@ export class RunRecord {
     return this.#readers.size > 0;
   }
 
+  /** The state as last stored. */
+  get values(): Values {
+    return this.#tip.values;
+  }
+
   get info(): RunInfo {
     return { run_id: this.id, status: this.status, metadata: this.body.metadata, kwargs: this.body };
   }
@@ -73,6 +86,13 @@ export class RunRecord {
       this.#step.hear(String(data[1]?.langgraph_checkpoint_ns ?? event.slice('messages|'.length)));
     }
     this.emit(event, data);
+  }
+
+  /** Ends the run at an interrupt, or without one at a static breakpoint before `nextNodes`. */
+  pause(interrupts: readonly Interrupt[], nextNodes: readonly string[] = []): void {
+    this.#step.stopBefore(nextNodes);
+    for (const event of ['updates', 'values']) this.relay({ event, data: { __interrupt__: interrupts } });
+    this.end('success');
   }
 
   cancel(action: 'interrupt' | 'rollback'): void {

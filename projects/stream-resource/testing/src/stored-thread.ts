@@ -23,7 +23,7 @@ export interface Task {
 export interface ThreadSeed {
   /** Default: a new UUID. */
   threadId?: string;
-  /** Needed for `threadsResource()` to list it. */
+  /** Needed for `threadsResource()` to list it by assistant. */
   assistantId?: string;
   title?: string;
   metadata?: Record<string, unknown>;
@@ -68,7 +68,8 @@ export class ThreadRecord {
 
   get info(): ThreadInfo {
     const { id, status, metadata } = this;
-    return { thread_id: id, status, metadata, created_at: this.#createdAt, updated_at: this.#updatedAt };
+    const interrupts = Object.fromEntries((this.head?.tasks ?? []).map((task) => [task.id, task.interrupts]));
+    return { thread_id: id, status, metadata, interrupts, created_at: this.#createdAt, updated_at: this.#updatedAt };
   }
 
   at(checkpointId: string | undefined): ThreadState | undefined {
@@ -77,7 +78,8 @@ export class ThreadRecord {
 
   touch(status = this.status): void {
     this.status = status;
-    this.#updatedAt = new Date().toISOString();
+    // A test is faster than the clock, and a list tells by this date that a thread has changed.
+    this.#updatedAt = new Date(Math.max(Date.now(), Date.parse(this.#updatedAt) + 1)).toISOString();
     this.onTouch();
   }
 

@@ -1,6 +1,7 @@
 import {
   type RunBody,
   type StreamEvent,
+  type TokenUsage,
   ɵcreateEventReader,
   ɵisRecord,
   ɵtoList,
@@ -24,10 +25,14 @@ export interface TestRun {
   /** Whether the app has cancelled it, as `stop()` does. */
   readonly cancelled: boolean;
 
+  /** Ends the step, and names the node of the next ones. Until then it is `agent`. */
+  enterNode(name: string): Promise<void>;
   /** Streams pieces of the answer. The step's end stores them as one message. */
   sendTokens(...tokens: string[]): Promise<void>;
   /** Streams pieces of the model's thinking. */
   sendReasoning(...tokens: string[]): Promise<void>;
+  /** Adds to the answer's `usage_metadata`. */
+  sendUsage(inputTokens: number, outputTokens: number): Promise<void>;
   /** Adds a call to the answer, and resolves to the call's id. */
   sendToolCall(name: string, args?: object, id?: string): Promise<string>;
   /** Stores the answer so far, then a call's result. The next tokens start a new message. */
@@ -35,11 +40,19 @@ export interface TestRun {
   /** Ends a step that wrote these keys. Messages are added by id, and other keys are replaced. */
   sendState(update: object, node?: string): Promise<void>;
   sendCustomEvent(data: unknown): Promise<void>;
+  /**
+   * Pushes a component for `uiMessages()`, and resolves to its id. It belongs to the answer that is streaming, if one
+   * is. The step's end stores it under `ui`.
+   */
+  sendUi(name: string, props?: object, options?: { id?: string; merge?: boolean }): Promise<string>;
+  removeUi(id: string): Promise<void>;
   /** Sends an event as it is on the wire, such as a subgraph's. */
   sendEvent(event: string, data: unknown): Promise<void>;
 
   /** Ends the run at an interrupt for each value. */
   interrupt(value: unknown, ...more: unknown[]): Promise<void>;
+  /** Ends the run at a static breakpoint before these nodes. */
+  breakpoint(nextNode: string, ...more: string[]): Promise<void>;
   /** Ends the run with the graph's error. What has streamed in this step is not stored. */
   fail(message: string): Promise<void>;
   /** Stores the answer, with `update` if given, and ends the run. */
@@ -52,6 +65,7 @@ interface Answer {
   id: string;
   text: string;
   reasoning: string;
+  usage?: TokenUsage;
   calls: { id: string; name: string; args: object; type: 'tool_call' }[];
 }
 
@@ -59,6 +73,8 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
   const { body, thread } = run;
   const { messagesKey } = thread;
   let answer: Answer | undefined;
+  let uiEvents: Values[] = [];
+  let currentNode = NODE;
   let step = 1;
 
   /** Checks at the call, so that a mistake throws there even if nothing awaits it. */
@@ -69,7 +85,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     return settle();
   }
 
-  function stream(message: Values, node = NODE): void {
+  function stream(message: Values, node = currentNode): void {
     const metadata = {
       langgraph_node: node,
       langgraph_step: step,
@@ -84,12 +100,19 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     return answer;
   }
 
-  function endStep(update: Values | undefined, node?: string): void {
-    if (!answer && !update) return;
+  function endStep(update: Values | undefined, node = currentNode): void {
+    if (!answer && !update && !uiEvents.length) return;
     const messages = [...ɵtoList(answer && toStored(answer)), ...ɵtoList(update?.[messagesKey]).map(ɵtoWireMessage)];
-    run.step({ ...update, ...(messages.length > 0 && { [messagesKey]: messages }) }, node);
+    const ui = uiEvents.length > 0 && { ui: uiEvents.reduce(reduceUi, ɵtoList(run.values['ui']) as Values[]) };
+    run.step({ ...ui, ...update, ...(messages.length > 0 && { [messagesKey]: messages }) }, node);
     answer = undefined;
+    uiEvents = [];
     step++;
+  }
+
+  function sendUiEvent(event: Values): void {
+    uiEvents.push(event);
+    run.emit('custom', event);
   }
 
   return {
@@ -102,10 +125,20 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     get cancelled(): boolean {
       return run.isCancelled;
     },
+    enterNode: (name) =>
+      play(() => {
+        endStep(undefined);
+        currentNode = name;
+      }),
     sendTokens: (...tokens) => play(() => tokens.forEach((content) => (chunk({ content }).text += content))),
     sendReasoning: (...tokens) =>
       play(() => {
         for (const token of tokens) chunk({ additional_kwargs: { reasoning_content: token } }).reasoning += token;
+      }),
+    sendUsage: (input, output) =>
+      play(() => {
+        const sum = chunk({ usage_metadata: usageOf(input, output) }).usage;
+        answer!.usage = usageOf(input + (sum?.input_tokens ?? 0), output + (sum?.output_tokens ?? 0));
       }),
     sendToolCall: (name, args = {}, id = `call_${ɵuuid()}`) =>
       play(() => {
@@ -122,14 +155,19 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
       }),
     sendState: (update, node) => play(() => endStep(update as Values, node)),
     sendCustomEvent: (data) => play(() => run.emit('custom', data)),
+    sendUi: (name, props = {}, { id = ɵuuid(), merge } = {}) =>
+      play(() => sendUiEvent({ type: 'ui', id, name, props, metadata: { merge, id: answer?.id } })).then(() => id),
+    removeUi: (id) => play(() => sendUiEvent({ type: 'remove-ui', id })),
     sendEvent: (event, data) => play(() => run.relay({ event, data })),
     interrupt: (...values) =>
       play(() => {
         endStep(undefined);
-        const data = { __interrupt__: values.map((value) => ({ id: ɵuuid(), value })) };
-        run.relay({ event: 'updates', data });
-        run.relay({ event: 'values', data });
-        run.end('success');
+        run.pause(values.map((value) => ({ id: ɵuuid(), value })));
+      }),
+    breakpoint: (...nextNodes) =>
+      play(() => {
+        endStep(undefined);
+        run.pause([], nextNodes);
       }),
     fail: (message) => play(() => run.end('error', { error: 'Error', message })),
     finish: (update) =>
@@ -145,9 +183,22 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
   };
 }
 
-function toStored({ id, text, reasoning, calls }: Answer): Values {
+function toStored({ id, text, reasoning, usage, calls }: Answer): Values {
   const additional_kwargs = reasoning ? { reasoning_content: reasoning } : {};
-  return { type: 'ai', id, content: text, tool_calls: calls, additional_kwargs };
+  return { type: 'ai', id, content: text, tool_calls: calls, additional_kwargs, usage_metadata: usage };
+}
+
+function usageOf(input: number, output: number): TokenUsage {
+  return { input_tokens: input, output_tokens: output, total_tokens: input + output };
+}
+
+/** As LangGraph's own reducer of UI messages. */
+function reduceUi(stored: Values[], event: Values): Values[] {
+  const old = stored.find(({ id }) => id === event['id']);
+  if (event['type'] === 'remove-ui') return stored.filter((item) => item !== old);
+  const inherited = (event['metadata'] as Values)['merge'] ? old?.['props'] : {};
+  const item = { ...event, props: Object.assign({}, inherited, event['props']) };
+  return old ? stored.map((other) => (other === old ? item : other)) : [...stored, item];
 }
 
 function resumeIn({ command }: RunBody): unknown {

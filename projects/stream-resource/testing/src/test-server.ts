@@ -1,16 +1,18 @@
-import {
-  type JoinRequest,
-  type RunInfo,
-  type RunRequest,
-  type SearchRequest,
-  type StreamEvent,
+import type {
+  JoinRequest,
+  JsonRequest,
+  RunInfo,
+  RunRequest,
+  SearchRequest,
+  StreamEvent,
   StreamResourceError,
-  type StreamTransport,
-  type ThreadInfo,
-  type ThreadRequest,
-  type ThreadState,
-  ɵisRecord,
+  StreamTransport,
+  ThreadInfo,
+  ThreadRequest,
+  ThreadState,
 } from 'stream-resource';
+import { Catalog } from './catalog';
+import { contains, notFound } from './matching';
 import { RunRecord } from './run-record';
 import { idOf, overTheWire, ThreadRecord, type Values } from './stored-thread';
 
@@ -21,6 +23,7 @@ export class TestServer implements Required<StreamTransport> {
   /** The least recently updated first. */
   readonly threads = new Map<string, ThreadRecord>();
   readonly runs: RunRecord[] = [];
+  readonly catalog = new Catalog();
   /** Failures that wait for their request. */
   readonly failures: { member: keyof StreamTransport; error: StreamResourceError }[] = [];
 
@@ -107,10 +110,10 @@ export class TestServer implements Required<StreamTransport> {
     return this.#answer('getGraph', () => ({ edges: [] }));
   }
 
-  searchThreads({ metadata, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
+  searchThreads({ metadata, status, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
     return this.#answer('searchThreads', () => {
-      const found = [...this.threads.values()].filter((thread) => contains(thread.metadata, overTheWire(metadata)));
-      return found
+      return [...this.threads.values()]
+        .filter((thread) => contains(thread, overTheWire({ metadata, status })))
         .reverse()
         .slice(offset, offset + limit)
         .map(({ info }) => info);
@@ -133,6 +136,10 @@ export class TestServer implements Required<StreamTransport> {
     });
   }
 
+  requestJson(request: JsonRequest): Promise<unknown> {
+    return this.#answer('requestJson', () => this.catalog.answer(request));
+  }
+
   async #answer<Result>(member: keyof StreamTransport, work: () => Result): Promise<Result> {
     this.#admit(member);
     return overTheWire(work());
@@ -152,16 +159,4 @@ export class TestServer implements Required<StreamTransport> {
     const thread = this.#thread(request);
     return this.runs.find((run) => run.id === request.runId && run.thread === thread) ?? notFound('such run');
   }
-}
-
-function notFound(what: string): never {
-  throw new StreamResourceError('not-found', `The test server has no ${what}.`, { status: 404 });
-}
-
-function contains(value: unknown, part: unknown): boolean {
-  if (Array.isArray(part)) {
-    return Array.isArray(value) && part.every((wanted) => value.some((item) => contains(item, wanted)));
-  }
-  if (!ɵisRecord(part)) return value === part;
-  return ɵisRecord(value) && Object.entries(part).every(([key, wanted]) => contains(value[key], wanted));
 }

@@ -1,5 +1,5 @@
 import type { Injector, ResourceStatus, Signal } from '@angular/core';
-import type { ConnectionOptions, StreamResourceError } from 'stream-resource';
+import type { ConnectionOptions, Interrupt, StreamResourceError } from 'stream-resource';
 
 /** One row of a thread list. */
 export interface ThreadSummary {
@@ -11,12 +11,21 @@ export interface ThreadSummary {
   createdAt: string;
   updatedAt: string;
   metadata: Record<string, unknown>;
+  /** The questions at which it is paused. The rows of a list always have it. */
+  interrupts?: Interrupt[];
 }
 
 /** Options of `threadsResource()`. Each overrides the provider's `assistants[assistantId]`, then the provider's own. */
 export interface ThreadsResourceOptions extends ConnectionOptions {
-  /** Lists the threads of this graph or assistant. A change starts the list over. */
-  assistantId: string | Signal<string>;
+  /** Lists only the threads of this graph or assistant. Default: those of all. A change starts the list over. */
+  assistantId?: string | Signal<string | null | undefined>;
+  /** Lists only threads with this status. A change starts the list over. */
+  status?: ThreadSummary['status'] | Signal<ThreadSummary['status'] | null | undefined>;
+  /**
+   * Lists only threads whose title holds each of these words, whatever their case and accents. It reads the 1,000 most
+   * recently updated threads, and 1,000 more with each `loadMore()`.
+   */
+  search?: string | Signal<string | null | undefined>;
   /** Lists only threads whose metadata holds these values. A change starts the list over. */
   metadata?: Record<string, unknown> | Signal<Record<string, unknown> | undefined>;
   /** How many threads come at first, and with each `loadMore()`. Default: 20. */

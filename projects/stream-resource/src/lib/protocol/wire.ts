@@ -76,4 +76,6 @@ export interface ThreadInfo {
   updated_at?: string;
   metadata?: Record<string, unknown> | null;
   values?: unknown;
+  /** Lists of interrupts, by the task that raised them. */
+  interrupts?: unknown;
 }

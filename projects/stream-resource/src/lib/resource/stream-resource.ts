@@ -1,12 +1,26 @@
 import { DestroyRef, effect } from '@angular/core';
 import { Binding, missingAssistant } from './binding';
 import { createRef } from './create-ref';
+import type { GraphState, GraphTypes, IfGraph, TypedGraph } from './graph-types';
 import type { StreamResourceOptions } from './options';
 import type { StreamResourceRef } from './ref';
 import { injectorOf } from './settings';
 import type { DefaultState, StreamTypes } from './state-types';
 import type { Settings } from './tokens';
 
+/**
+ * Streams a LangGraph agent into signals, with the types of its graph. Import the graph with `import type`.
+ *
+ * ```ts
+ * readonly agent = streamResource<typeof graph>({ assistantId: 'chat' });
+ * ```
+ *
+ * @typeParam Graph The type of a `StateGraph`, compiled or not, or of what `createAgent()` returns.
+ * @typeParam Types Adds to, or overrides, the types that the graph gives.
+ */
+export function streamResource<Graph extends TypedGraph = never, Types extends StreamTypes = Record<never, never>>(
+  options: IfGraph<Graph, StreamResourceOptions<GraphState<Graph>, GraphTypes<Graph, Types>>>,
+): StreamResourceRef<GraphState<Graph>, GraphTypes<Graph, Types>>;
 /**
  * Streams a LangGraph agent into signals. Call it in an injection context, such as a component's field.
  *
@@ -22,6 +36,9 @@ import type { Settings } from './tokens';
  * @typeParam Types The types of its input, interrupts, answers, custom events and tools.
  */
 export function streamResource<T extends object = DefaultState, Types extends StreamTypes = StreamTypes>(
+  options: StreamResourceOptions<T, Types>,
+): StreamResourceRef<T, Types>;
+export function streamResource<T extends object, Types extends StreamTypes>(
   options: StreamResourceOptions<T, Types>,
 ): StreamResourceRef<T, Types> {
   if (!options?.assistantId) throw missingAssistant();

@@ -71,7 +71,7 @@ export class FetchStreamTransport implements StreamTransport {
   }
 
   searchThreads({ signal, ...query }: SearchRequest): Promise<ThreadInfo[]> {
-    const select = ['thread_id', 'status', 'metadata', 'created_at', 'updated_at'];
+    const select = ['thread_id', 'status', 'metadata', 'created_at', 'updated_at', 'interrupts'];
     const body = { ...query, select, sort_by: 'updated_at', sort_order: 'desc' };
     return this.#json(signal, 'POST', '/threads/search', body, isRecordList);
   }
@@ -82,6 +82,10 @@ export class FetchStreamTransport implements StreamTransport {
 
   deleteThread(request: ThreadRequest): Promise<unknown> {
     return this.#json(request.signal, 'DELETE', threadPath(request));
+  }
+
+  requestJson({ signal, method, path, body }: RequestOf<'requestJson'>): Promise<unknown> {
+    return this.#json(signal, method, path, body, () => true);
   }
 
   async *#events(

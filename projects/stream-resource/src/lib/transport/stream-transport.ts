@@ -24,8 +24,18 @@ export interface JoinRequest extends ThreadRequest {
 export interface SearchRequest {
   /** Only threads whose metadata holds these values. */
   metadata: Record<string, unknown>;
+  /** Only threads with this status. */
+  status?: string;
   limit: number;
   offset: number;
+  signal: AbortSignal;
+}
+
+export interface JsonRequest {
+  method: 'POST' | 'PUT' | 'DELETE';
+  /** A path of LangGraph's HTTP API, such as `/assistants/search`. */
+  path: string;
+  body: Record<string, unknown>;
   signal: AbortSignal;
 }
 
@@ -70,4 +80,6 @@ export interface StreamTransport {
   /** Merges `metadata` into the thread's. */
   updateThread?(request: ThreadRequest & { metadata: Record<string, unknown> }): Promise<unknown>;
   deleteThread?(request: ThreadRequest): Promise<unknown>;
+  /** Any request about assistants or the store. Resolves to the answer's JSON. */
+  requestJson?(request: JsonRequest): Promise<unknown>;
 }

@@ -1,0 +1,6 @@
+export {
+  assistantsResource,
+  type AssistantsResourceOptions,
+  type AssistantsResourceRef,
+  type AssistantSummary,
+} from './assistants-resource';

@@ -1,0 +1,60 @@
+import { toStreamError } from '../protocol/error';
+
+const LONGEST_BACKOFF_MS = 60_000;
+
+/** Repeats a check while it is wanted: never in a hidden tab, never two at once, and more slowly while it fails. */
+export class Poller {
+  readonly #document: Document;
+  readonly #delayMs: (round: number) => number;
+  readonly #check: (signal: AbortSignal) => Promise<void>;
+  #abort: AbortController | undefined;
+
+  /** @param delayMs The pause before a check, by how many there have been since the start. */
+  constructor(document: Document, delayMs: (round: number) => number, check: (signal: AbortSignal) => Promise<void>) {
+    this.#document = document;
+    this.#delayMs = delayMs;
+    this.#check = check;
+  }
+
+  start(): void {
+    if (!this.#abort) void this.#repeat((this.#abort = new AbortController()).signal);
+  }
+
+  stop(): void {
+    this.#abort?.abort();
+    this.#abort = undefined;
+  }
+
+  async #repeat(signal: AbortSignal): Promise<void> {
+    for (let round = 0, backoffMs = 0; !signal.aborted; round++) {
+      const delayMs = Math.max(this.#delayMs(round), backoffMs);
+      await this.#wait(delayMs, signal);
+      if (signal.aborted) return;
+      try {
+        await this.#check(signal);
+        backoffMs = 0;
+      } catch (problem) {
+        backoffMs = Math.max(Math.min(2 * delayMs, LONGEST_BACKOFF_MS), toStreamError(problem).retryAfterMs ?? 0);
+      }
+    }
+  }
+
+  /** Resolves once the time has passed and the tab is visible. */
+  #wait(ms: number, signal: AbortSignal): Promise<void> {
+    const document = this.#document;
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        document.removeEventListener('visibilitychange', endIfVisible);
+        signal.removeEventListener('abort', end);
+        resolve();
+      };
+      const endIfVisible = (): void => {
+        if (document.visibilityState === 'hidden') document.addEventListener('visibilitychange', endIfVisible);
+        else end();
+      };
+      const timer = setTimeout(endIfVisible, Math.min(ms, 2 ** 30));
+      signal.addEventListener('abort', end);
+    });
+  }
+}

@@ -1,0 +1,65 @@
+import { computed, type Signal } from '@angular/core';
+import type { BaseMessage } from '../protocol/messages';
+import { isEqual, share } from '../state/share';
+import { LiveCards } from './live-cards';
+import { type AnyStreamResourceRef, type Ref, settledMessages, viewOf } from './view';
+
+/** A component that the graph wants shown. */
+export interface UiMessage {
+  id: string;
+  /** Which component. The graph chose it, so look it up among those that you allow. */
+  name: string;
+  props: Record<string, unknown>;
+  /** The `key` of the message that it belongs to, if the graph named one that is in `messages()`. */
+  messageKey: string | undefined;
+}
+
+/** One for each ref and key, so that a component which comes in mid-run sees what an earlier one has heard. */
+const views = /* @__PURE__ */ new WeakMap<Ref, Map<string, Signal<UiMessage[]>>>();
+
+/**
+ * What the graph has pushed with `typedUi().push()` or `push_ui_message()`, as it happens and after a refresh.
+ * An entry keeps its identity until it changes.
+ *
+ * ```ts
+ * readonly cards = uiMessages(this.agent);
+ * ```
+ *
+ * @param agent A ref, or a Signal of one, such as a required `input()`.
+ * @param options `stateKey`: the key of the state that stores them. Default: `ui`.
+ */
+export function uiMessages(
+  agent: AnyStreamResourceRef | Signal<AnyStreamResourceRef>,
+  options: { stateKey?: string } = {},
+): Signal<UiMessage[]> {
+  const stateKey = options.stateKey ?? 'ui';
+  return viewOf(agent, (ref) => {
+    const byKey = views.get(ref) ?? new Map<string, Signal<UiMessage[]>>();
+    const view = byKey.get(stateKey) ?? createView(ref, stateKey);
+    views.set(ref, byKey.set(stateKey, view));
+    return view;
+  });
+}
+
+function createView(ref: Ref, stateKey: string): Signal<UiMessage[]> {
+  const { cards } = new LiveCards(ref, stateKey);
+  const settled = settledMessages(ref);
+  const settledKeys = computed(() => new Map(settled().map(idAndKey)));
+  const streamingKeys = computed(() => ref.messages().slice(settled().length).map(idAndKey), { equal: isEqual });
+  const keyOf = (messageId: string): string | undefined =>
+    streamingKeys().find(([id]) => id === messageId)?.[1] ?? settledKeys().get(messageId);
+  let shown: UiMessage[] = [];
+  return computed(() => {
+    const next = cards().map(({ id, name, props, messageId }) => ({
+      id,
+      name,
+      props,
+      messageKey: messageId && keyOf(messageId),
+    }));
+    return (shown = share(shown, next));
+  });
+}
+
+function idAndKey({ id, key }: BaseMessage): [id: string | undefined, key: string] {
+  return [id, key];
+}

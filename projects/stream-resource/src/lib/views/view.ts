@@ -1,0 +1,38 @@
+import { computed, isSignal, type Signal, untracked } from '@angular/core';
+import type { Values } from '../protocol/json';
+import type { BaseMessage } from '../protocol/messages';
+import type { RefInternals } from '../resource/create-ref';
+import type { StreamResourceRef } from '../resource/ref';
+import { shareItems } from '../state/share';
+
+/** What `streamResource()` returned, whatever its type arguments. */
+export type AnyStreamResourceRef = Pick<StreamResourceRef<object>, 'value' | 'messages' | 'threadId'>;
+
+/** A ref as the views see it. */
+export type Ref = StreamResourceRef<Values> & RefInternals;
+
+/** Makes a view of a ref, or of each ref that a Signal holds. A required `input()` is not read before the view is. */
+export function viewOf<Value>(
+  agent: AnyStreamResourceRef | Signal<AnyStreamResourceRef>,
+  create: (ref: Ref) => Signal<Value>,
+): Signal<Value> {
+  if (!isSignal(agent)) return create(agent as Ref);
+  const view = computed(() => {
+    const ref = agent() as Ref;
+    return untracked(() => create(ref));
+  });
+  return computed(() => view()());
+}
+
+export function haveSameItems<Item>(a: Item[], b: Item[]): boolean {
+  return shareItems(a, b) === a;
+}
+
+/** The start of `messages()` that no token changes. */
+export function settledMessages(ref: Ref): Signal<BaseMessage[]> {
+  const settled = (messages: BaseMessage[]): BaseMessage[] => {
+    const end = messages.findIndex(({ delivery }) => delivery === 'streaming');
+    return end < 0 ? messages : messages.slice(0, end);
+  };
+  return computed(() => settled(ref.messages()), { equal: haveSameItems });
+}

@@ -1,0 +1,2 @@
+export type { StoreItem, StoreResourceOptions, StoreResourceRef } from './ref';
+export { storeResource } from './store-resource';

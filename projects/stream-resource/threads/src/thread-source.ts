@@ -1,0 +1,133 @@
+import {
+  type Interrupt,
+  type ɵConnect as Connect,
+  ɵinterruptsOf,
+  ɵLARGEST_PAGE,
+  type ɵListEdit as ListEdit,
+  type ɵListSource as ListSource,
+  type ɵLoadRequest as LoadRequest,
+  ɵmissingMember,
+  ɵmissingRoute,
+  type ɵRows as Rows,
+  ɵtoStreamError,
+} from 'stream-resource';
+import type { ThreadSummary } from './ref';
+import { titleMatcher, toSummary, versionOf, withTitle } from './rows';
+import { scan } from './scan';
+
+export interface ThreadFilter {
+  metadata: Record<string, unknown>;
+  status: ThreadSummary['status'] | undefined;
+}
+
+/** How many threads a search reads for each page of matches. */
+const SEARCH_DEPTH = 1000;
+const CALLER = 'threadsResource';
+
+/** The threads that match one filter. */
+export class ThreadSource implements ListSource<ThreadSummary> {
+  /** The threads that this page has changed since the last load. */
+  readonly changed = new Set<string>();
+  readonly #filter: ThreadFilter;
+  readonly #pageSize: number;
+  readonly #connect: Connect;
+  /** What the states of paused threads have said, by the version of their row. */
+  #pending = new Map<string, Interrupt[] | undefined>();
+
+  constructor(filter: ThreadFilter, pageSize: number, connect: Connect) {
+    this.#filter = filter;
+    this.#pageSize = pageSize;
+    this.#connect = connect;
+  }
+
+  keyOf({ id }: ThreadSummary): string {
+    return id;
+  }
+
+  /** A transport that was written before there was a `status` filter ignores it. */
+  matcher(search: string): (row: ThreadSummary) => boolean {
+    const matches = titleMatcher(search);
+    return ({ title, status }) => status === (this.#filter.status ?? status) && matches(title);
+  }
+
+  async load({ size, search, held, signal, progress }: LoadRequest<ThreadSummary>): Promise<Rows<ThreadSummary>> {
+    const matches = this.matcher(search);
+    const rows = await scan(
+      {
+        fetch: (offset, limit) => this.#fetch(offset, limit, signal),
+        count: Math.max(size, search ? (size / this.#pageSize) * SEARCH_DEPTH : 0) + 1,
+        isEnough: (soFar) => {
+          if (search) progress(soFar);
+          return soFar.filter(matches).length > size;
+        },
+      },
+      held && { rows: held, changed: this.changed },
+    );
+    if (this.#filter.status === 'interrupted')
+      await this.#readPending(rows.items.filter(matches).slice(0, size), signal);
+    signal.throwIfAborted();
+    this.changed.clear();
+    const items = rows.items.map((row) => ({
+      ...row,
+      interrupts: this.#pending.get(versionOf(row)) ?? row.interrupts,
+    }));
+    return { ...rows, items };
+  }
+
+  /** One request, however many rows there are: a thread that changes comes to the top. */
+  async isOutdated({ items, isCut }: Rows<ThreadSummary>, signal: AbortSignal): Promise<boolean> {
+    const limit = Math.min(items.length + (isCut ? 0 : 1), ɵLARGEST_PAGE) || 1;
+    const top = await this.#fetch(0, limit, signal);
+    return top.map(versionOf).join() !== items.slice(0, limit).map(versionOf).join();
+  }
+
+  rename(threadId: string, title: string): ListEdit<ThreadSummary> {
+    return {
+      apply: (rows) => rows.map((row) => (row.id === threadId ? withTitle(row, title) : row)),
+      send: (signal) =>
+        this.#connect(signal).updateThread?.({ threadId, signal, metadata: { title } }) ??
+        ɵmissingMember('updateThread', CALLER),
+    };
+  }
+
+  delete(threadId: string): ListEdit<ThreadSummary> {
+    return {
+      apply: (rows) => rows.filter(({ id }) => id !== threadId),
+      send: async (signal) => {
+        try {
+          await (this.#connect(signal).deleteThread?.({ threadId, signal }) ?? ɵmissingMember('deleteThread', CALLER));
+        } catch (problem) {
+          if (ɵtoStreamError(problem).code !== 'not-found') throw problem;
+        }
+      },
+    };
+  }
+
+  async #fetch(offset: number, limit: number, signal: AbortSignal): Promise<ThreadSummary[]> {
+    const { metadata, status } = this.#filter;
+    const request = { metadata, ...(status && { status }), offset, limit, signal };
+    try {
+      return (await (this.#connect(signal).searchThreads?.(request) ?? ɵmissingMember('searchThreads', CALLER))).map(
+        toSummary,
+      );
+    } catch (problem) {
+      return ɵmissingRoute('search for threads', 'POST /threads/search')(problem);
+    }
+  }
+
+  /**
+   * Aegra's rows have no interrupts, and the JS server's go on listing one of several that has been answered. Only the
+   * state tells, so an inbox reads it once for each row that does not list exactly one.
+   */
+  async #readPending(rows: ThreadSummary[], signal: AbortSignal): Promise<void> {
+    const read = async (row: ThreadSummary): Promise<Interrupt[] | undefined> => {
+      const known = this.#pending.get(versionOf(row));
+      if (known || row.interrupts?.length === 1) return known;
+      const state = await this.#connect(signal).getState?.({ threadId: row.id, signal });
+      return state && ɵinterruptsOf(state);
+    };
+    // A thread that cannot be read keeps what its row lists.
+    const found = await Promise.all(rows.map((row) => read(row).catch(() => undefined)));
+    if (!signal.aborted) this.#pending = new Map(rows.map((row, at) => [versionOf(row), found[at]]));
+  }
+}
