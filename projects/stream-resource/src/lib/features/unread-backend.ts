@@ -40,7 +40,12 @@ export function sendUnread(request: HttpRequest<unknown>): Observable<HttpEvent<
     call.failure = undefined;
     subscriber.next({ type: HttpEventType.Sent });
     zone.runOutsideAngular(async () => {
+      // It limits the wait for the headers, where the request is over for Angular.
+      const timer =
+        request.timeout &&
+        setTimeout(() => attempt.abort(new DOMException('The request timed out.', 'TimeoutError')), request.timeout);
       const answer = await answerTo(request, call, attempt.signal);
+      clearTimeout(timer);
       if (subscriber.closed) return;
       isAnswered = true;
       zone.run(() => {
@@ -59,6 +64,7 @@ async function answerTo(
   signal: AbortSignal,
 ): Promise<HttpResponse<unknown> | HttpErrorResponse> {
   const { method, urlWithParams: url, withCredentials, credentials, mode, cache, redirect, referrer } = request;
+  const { keepalive, priority, integrity, referrerPolicy } = request;
   const { send = fetch } = call;
   try {
     call.sent = Object.fromEntries(request.headers.keys().map((name) => [name, request.headers.getAll(name)!.join()]));
@@ -71,6 +77,10 @@ async function answerTo(
       cache,
       redirect,
       referrer,
+      referrerPolicy,
+      keepalive,
+      priority,
+      integrity,
       signal,
     });
     const { status, statusText } = response;
