@@ -1,5 +1,6 @@
 import type { StreamResourceError } from './error';
 import type { BaseMessage } from './messages';
+import type { Interrupt } from './wire';
 
 /** How a submission ended. */
 export interface RunOutcome {
@@ -18,8 +19,12 @@ export interface QueuedSubmission<Input = unknown> {
   cancel(): void;
 }
 
-/** A tool call, paired with its result. */
+/** A tool call, paired with its result. The library always sets `key` and `messageKey`. */
 export interface ToolCall<Name extends string = string, Args = Record<string, unknown>> {
+  /** For `track`. Unique, while some providers use an `id` again in a later turn. */
+  key?: string;
+  /** The `key` of the message that makes the call. */
+  messageKey?: string;
   id: string;
   name: Name;
   /** Grows while `status` is `streaming`, so any field may still be missing or cut short. */
@@ -27,6 +32,12 @@ export interface ToolCall<Name extends string = string, Args = Record<string, un
   /** `cancelled`: the run ended, or the conversation moved on, without a result. */
   status: 'streaming' | 'pending' | 'interrupted' | 'done' | 'error' | 'cancelled';
   result: BaseMessage | undefined;
+  /** The arguments as the model wrote them, where they are not JSON. `status` is then `error`. */
+  rawArgs?: string | undefined;
+  /** What the tool has last yielded, until it has a result. Needs the `toolProgress` option. */
+  progress?: unknown;
+  /** The interrupt that it waits for, which may be that of a sub-agent inside it. */
+  interruptId?: string | undefined;
 }
 
 export type NodeStatus = 'running' | 'done' | 'interrupted' | 'error' | 'cancelled';
@@ -39,12 +50,14 @@ export interface NodeProgress {
   status: NodeStatus;
 }
 
-/** A graph that runs inside a node or a tool call. */
+/** A graph that runs inside a node or a tool call. The library always sets `label`, `toolCalls` and `interrupts`. */
 export interface Subgraph {
   /** Its path from the root graph, each step as `node:taskId`. */
   namespace: readonly string[];
   /** The node that runs it. */
   name: string;
+  /** What to call it: the name of its agent, or else of the tool or the node that runs it. */
+  label?: string;
   /** The call that it serves, if it runs inside a tool. */
   toolCallId: string | undefined;
   status: NodeStatus;
@@ -52,6 +65,10 @@ export interface Subgraph {
   value: Record<string, unknown>;
   /** Its conversation, without the messages that it inherited. */
   messages: BaseMessage[];
+  /** The calls in its `messages`. */
+  toolCalls?: ToolCall[];
+  /** Those of `interrupts()` that it has raised, or a subgraph inside it. */
+  interrupts?: Interrupt[];
 }
 
 /** The alternatives to a message that edits and regenerations have made. */

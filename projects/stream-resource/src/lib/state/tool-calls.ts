@@ -55,7 +55,7 @@ export class ToolCalls {
         results.delete(id);
         const status = statusOf(message, result, open);
         const old = known.get(key);
-        const fresh = shareFields(old, { id: id ?? key, name, args, status, result });
+        const fresh = shareFields(old, { key, messageKey: message.key, id: id ?? key, name, args, status, result });
         // A committed message repeats what has streamed. Growing arguments are not compared, as that costs for each token.
         const call = status !== 'streaming' && isEqual(old, fresh) ? old! : fresh;
         this.#byKey.set(key, call);
