@@ -12,6 +12,11 @@ const EXTRAS = [
   ['withTransferState', 'stream-resource', '`stream-resource ${'],
   ['routeThread', 'stream-resource/router', '@angular/router'],
   ['threadsResource', 'stream-resource/threads', 'thread_name'],
+  ['assistantsResource', 'stream-resource/assistants', '/assistants/search'],
+  ['storeResource', 'stream-resource/store', '/store/items'],
+  ['uiMessages', 'stream-resource', 'remove-ui'],
+  ['structuredOutput', 'stream-resource', 'structured_response'],
+  ['conversationTurns', 'stream-resource', 'total_tokens'],
   ['stateChannels', 'stream-resource/channels', '__remove_all__'],
 ];
 

@@ -21,6 +21,9 @@ export function checkExamples(pages) {
   const options = {
     ...readConfiguration(join(ROOT, 'tsconfig.json')).options,
     moduleDetection: ts.ModuleDetectionKind.Force,
+    // As in an app from `ng new`.
+    lib: ['lib.es2022.full.d.ts'],
+    noPropertyAccessFromIndexSignature: true,
     types: ['jest', 'node'],
   };
   const host = ts.createCompilerHost(options);
