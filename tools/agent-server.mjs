@@ -28,7 +28,7 @@ import { join, resolve } from 'node:path';
 // Not `import.meta`: specs load this file too, and Jest runs it as CommonJS. Scripts run from the workspace root.
 const PROCESS = resolve('tools/agent-process.mjs');
 const CONFIGS = { demo: 'projects/demo-agent/langgraph.json', test: 'projects/demo-agent/langgraph.test.json' };
-const NO_TELEMETRY = {
+export const NO_TELEMETRY = {
   LANGSMITH_TRACING: 'false',
   LANGSMITH_TRACING_V2: 'false',
   LANGCHAIN_TRACING: 'false',

@@ -7,7 +7,8 @@ import { eventually } from './eventually';
 type Values = { messages: Message[] } & Record<string, unknown>;
 export type ServerRun = Run & { kwargs: Record<string, unknown> };
 
-const EVERYTHING = 10_000;
+/** The most that a Python server gives. */
+const EVERYTHING = 1000;
 
 /** The address of the server that `*.server.spec.ts` files share. */
 export function agentUrl(): string {
@@ -15,6 +16,12 @@ export function agentUrl(): string {
   if (!url) throw new Error('No agent server is running. Name the file *.server.spec.ts.');
   return url;
 }
+
+/** Whether that server runs the Python twins of the graphs, as under `npm run test:python`. */
+export const isPython = process.env['AGENT_LANGUAGE'] === 'python';
+
+/** For a test of what only a JS server or graph does. */
+export const itOnJs = isPython ? it.skip : it;
 
 export class AgentApi {
   /** Without `url`, talks to the shared server. */
@@ -52,8 +59,9 @@ export class AgentApi {
   }
 
   /** Oldest first. */
-  runs(threadId: string | null): Promise<ServerRun[]> {
-    return this.request(`/threads/${threadId}/runs?limit=${EVERYTHING}`);
+  async runs(threadId: string | null): Promise<ServerRun[]> {
+    const runs = await this.request<ServerRun[]>(`/threads/${threadId}/runs?limit=${EVERYTHING}`);
+    return runs.sort((a, b) => a.created_at.localeCompare(b.created_at));
   }
 
   /** Every checkpoint of every branch, newest first. */

@@ -1,0 +1,1 @@
+"""A stand-in for LangChain's Python server, over the real LangGraph library. It is a test fixture."""
