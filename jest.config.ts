@@ -3,7 +3,7 @@ import type { Config } from 'jest';
 const ESM_ONLY_PACKAGES = ['arktype', 'marked', 'p-queue', 'p-retry', 'p-timeout', 'is-network-error'].join('|');
 const SERVER_SPECS = '\\.server\\.spec\\.ts$';
 
-const shared: Config = {
+export const shared: Config = {
   roots: ['<rootDir>/projects'],
   testEnvironment: '<rootDir>/tools/jest/environment.mjs',
   // The browser builds of LangChain's dependencies are ES modules, which Jest cannot require.

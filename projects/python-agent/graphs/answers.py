@@ -8,7 +8,7 @@ from langgraph.config import get_stream_writer
 from langgraph.graph import MessagesState, add_messages
 
 from .parts import answers, echo_reply, knob, model, pause, say, sequence
-from .scripted import Json, Reply, Turn, to_json
+from .scripted import Json, Reply, Turn
 
 echo_model = model(echo_reply)
 
@@ -31,6 +31,11 @@ def long(_: Turn) -> Reply:
 
 def fails_once(turn: Turn) -> Reply:
     return Reply("one two three", error="The first try failed.") if turn.take == 1 else echo_reply(turn)
+
+
+def sees(turn: Turn) -> Reply:
+    images = [block for block in turn.question.content_blocks if block["type"] == "image"]
+    return Reply(", ".join(f"{image.get('mime_type')} {image.get('base64')}" for image in images))
 
 
 async def custom_events(_: MessagesState) -> Json:
@@ -77,5 +82,5 @@ GRAPHS = {
     "other_key": sequence(OtherKey, agent=answers(echo_reply, "chat")),
     "no_ids": sequence(Appended, agent=no_ids),
     "whole_list": sequence(Replaced, agent=whole_list),
-    "sees": sequence(agent=answers(lambda turn: Reply(to_json(turn.question.content_blocks)))),
+    "sees": sequence(agent=answers(sees)),
 }

@@ -9,6 +9,7 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from langgraph.errors import InvalidUpdateError
 
 from . import run_routes, thread_routes
 
@@ -21,6 +22,14 @@ app.include_router(run_routes.router)
 def refuse(_: Request, error: RequestValidationError) -> JSONResponse:
     detail = "; ".join(f"{'.'.join(map(str, issue['loc']))}: {issue['msg']}" for issue in error.errors())
     return JSONResponse({"detail": detail}, 422)
+
+
+@app.exception_handler(TypeError)
+@app.exception_handler(ValueError)
+@app.exception_handler(InvalidUpdateError)
+def fail(_: Request, error: Exception) -> JSONResponse:
+    """What the library raises for state that it cannot take. Specs provoke these, so they stay out of the log."""
+    return JSONResponse({"detail": f"{type(error).__name__}: {error}"}, 500)
 
 
 def end_with_parent() -> None:

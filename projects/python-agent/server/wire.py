@@ -51,7 +51,9 @@ def _checkpoint(config: RunnableConfig | None) -> Json | None:
     place = config["configurable"] if config else {}
     if not place.get("checkpoint_id"):
         return None
-    return {key: place.get(key, "") for key in ("thread_id", "checkpoint_ns", "checkpoint_id")}
+    return {
+        key: place[key] for key in ("thread_id", "checkpoint_ns", "checkpoint_id", "checkpoint_map") if key in place
+    }
 
 
 def _plain(value: Any) -> Any:

@@ -1,0 +1,39 @@
+// npm run test:python -- [Jest's arguments]
+import { spawnSync } from 'node:child_process';
+import { ensureInstalled } from './ensure-installed.mjs';
+import { runBin } from './package/run.mjs';
+import { ensurePython, PYTHON_PROJECT } from './python/environment.mjs';
+import { startPythonServer } from './python/server.mjs';
+
+const CHECKS = [['ruff', 'check'], ['ruff', 'format', '--check'], ['mypy']];
+
+/**
+ * Lints and type-checks the stand-in server.
+ * @returns {boolean} Whether all is well.
+ */
+function checkPython() {
+  const python = ensurePython();
+  return CHECKS.map((check) => spawnSync(python, ['-m', ...check], { cwd: PYTHON_PROJECT, stdio: 'inherit' })).every(
+    ({ status }) => status === 0,
+  );
+}
+
+/**
+ * @param {string} url
+ * @returns {boolean} Whether they pass.
+ */
+function runSpecs(url) {
+  Object.assign(process.env, { AGENT_URL: url, AGENT_LANGUAGE: 'python' });
+  return runBin('jest', 'jest', ['--config', 'jest.python.config.ts', ...process.argv.slice(2)]) === 0;
+}
+
+ensureInstalled();
+if (process.env['AGENT_URL']) process.exit(runSpecs(process.env['AGENT_URL']) ? 0 : 1);
+
+const server = await startPythonServer().catch((/** @type {Error} */ { message }) => {
+  console.error(message);
+  process.exit(1);
+});
+const results = [checkPython(), runSpecs(server.url)];
+await server.stop();
+process.exit(results.every(Boolean) ? 0 : 1);
