@@ -48,7 +48,7 @@ export class ScriptedModel extends BaseChatModel {
       await sleep(reply.delayMs ?? 25, undefined, { signal });
       // Strings in the metadata are concatenated, so the name goes on one chunk.
       const name = position === 0 && { model_name: 'scripted' };
-      const message = new AIMessageChunk({ ...piece, id, response_metadata: { ...name, ...piece.response_metadata } });
+      const message = new AIMessageChunk({ id, ...piece, response_metadata: { ...name, ...piece.response_metadata } });
       const chunk = new ChatGenerationChunk({ message, text: message.text });
       yield chunk;
       await run?.handleLLMNewToken(chunk.text, undefined, undefined, undefined, undefined, { chunk });

@@ -4,12 +4,14 @@ import { ChatOpenAI } from '@langchain/openai';
 
 type Event = { type?: string } & Record<string, unknown>;
 
+export const sse = (events: Event[]) =>
+  events.map((data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`).join('');
+
 function answering(events: Event[]) {
-  const text = events.map((data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`);
-  return async () => new Response(text.join(''), { headers: { 'content-type': 'text/event-stream' } });
+  return async () => new Response(sse(events), { headers: { 'content-type': 'text/event-stream' } });
 }
 
-const block = (index: number, content_block: object, ...deltas: object[]): Event[] => [
+export const block = (index: number, content_block: object, ...deltas: object[]): Event[] => [
   { type: 'content_block_start', index, content_block },
   ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
   { type: 'content_block_stop', index },

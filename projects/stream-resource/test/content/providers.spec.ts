@@ -82,6 +82,12 @@ describe('the shapes of other packages', () => {
     expect(agent.messages()[1]).toMatchObject({ text, reasoning: 'Let me think.' });
   });
 
+  it('reads a refusal in a block, as Python writes it', async () => {
+    const { agent, transport } = start();
+    await transport.send(token({ content: [{ type: 'refusal', refusal: 'I cannot.', index: 0 }] }));
+    expect(agent.messages()[1].text).toBe('I cannot.');
+  });
+
   it('reads chunks that were built from contentBlocks', async () => {
     const { agent, transport } = start();
     const chunks = ['The answer', ' is 42.'].map(

@@ -13,3 +13,19 @@ it('gives each result to one call where a provider uses the same id in every ans
     ['done', 'third'],
   ]);
 });
+
+it('gives every call a key of its own, and the key of its message', async () => {
+  const { script, agent, hi } = await started();
+  const twice = ai('a2', '', { tool_calls: ['call_0', 'call_0', null].map((id) => ({ id, name: 'add', args: {} })) });
+  await script.emit(values([hi, calling('a1'), result('t1', 'first'), twice]));
+  const [, first, , second] = agent.messages().map(({ key }) => key);
+  expect(agent.toolCalls().map(({ messageKey }) => messageKey)).toEqual([first, second, second, second]);
+  expect(new Set(agent.toolCalls().map(({ key }) => key)).size).toBe(4);
+});
+
+it('keeps an invalid call an error when the graph answers it, and skips entries that are no calls', async () => {
+  const { script, agent, hi } = await started();
+  const invalid_tool_calls = [null, { name: '', args: '{}' }, { id: 'call_0', name: 'add', args: null }];
+  await script.emit(values([hi, ai('a', '', { invalid_tool_calls }), result('t', 'Try again')]));
+  expect(agent.toolCalls()).toMatchObject([{ status: 'error', rawArgs: '', result: { text: 'Try again' } }]);
+});

@@ -24,10 +24,12 @@ const { json } = fc.letrec((tie) => ({
   record: fc.dictionary(key, tie('json'), { maxKeys: 2 }),
 }));
 const item = fc.oneof(fc.constantFrom({ a: 1 }, { messages: [{ a: 1 }] }, { b: [{ a: 1 }], plan: 1 }), json);
+const others = fc.dictionary(key, fc.oneof(json, fc.array(item, { maxLength: 2 })), { maxKeys: 2 });
 const step = fc.record({
   dropped: fc.constantFrom(0, 0, 0, 1),
   added: fc.array(item, { maxLength: 2 }),
-  rest: fc.dictionary(key, fc.oneof(json, fc.array(item, { maxLength: 2 })), { maxKeys: 2 }),
+  first: others,
+  rest: others,
 });
 
 describe('text that repeats in a stream', () => {
@@ -35,9 +37,9 @@ describe('text that repeats in a stream', () => {
     fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 2, maxLength: 6 }), (steps) => {
         let messages: unknown[] = [];
-        const texts = steps.map(({ dropped, added, rest }) => {
+        const texts = steps.map(({ dropped, added, first, rest }) => {
           messages = [...messages.slice(0, messages.length - dropped), ...added];
-          return JSON.stringify({ messages, ...rest });
+          return JSON.stringify({ ...first, messages, ...rest });
         });
         return expectExact('values', texts);
       }),
@@ -58,6 +60,11 @@ describe('text that repeats in a stream', () => {
   it.each([
     ['the last message also inside an earlier one', '{"messages":[{"messages":[{"a":1}]},{"a":1}]}'],
     ['the last message also in a later list', '{"messages":[{"a":1.0}],"plan":[{"a":1}],"x":1}'],
+    [
+      'the same list inside an earlier key',
+      '{"a":{"messages":[{"a":1},{"b":2}]},"messages":[{"a":1},{"c":3},{"b":2}]}',
+    ],
+    ['a number as the next key', '{"messages":[{"b":2},{"a":1.0}],"0":[{"a":1}],"x":1}'],
     ['numbers as keys', '{"0":[{"a":1}],"plan":[{"a":1}],"1":2}'],
     ['spaces, as Python writes them', '{"messages": [{"a": 1}], "plan": []}'],
   ])('reads a state with %s', (_, text) => expectExact('values', [text, text, text]));
@@ -66,6 +73,23 @@ describe('text that repeats in a stream', () => {
     const [state] = await parsed('values', ['{"todos":[{"tags":[],"owners":[]},{"tags":[]}]}']);
     const lists = (state['todos'] as object[]).flatMap((todo) => Object.values(todo));
     expect(new Set(lists).size).toBe(3);
+  });
+
+  it.each(['messages', 'chat'])('does not parse the list %s again, wherever it stands', async (name) => {
+    const list = ['a', 'b', 'c', 'd'].map((id) => ({ id, content: 'Some words, which make up most of the state.' }));
+    const states = [2, 3, 4].map((count) => ({
+      log: 'x'.repeat(count),
+      todos: [{}],
+      [name]: list.slice(0, count),
+      count,
+    }));
+    const read = await parsed(
+      'values',
+      states.map((state) => JSON.stringify(state)),
+    );
+    expect(read).toEqual(states);
+    expect(read[2][name][0]).toBe(read[0][name][0]);
+    expect(read[2][name][2]).toBe(read[1][name][2]);
   });
 
   it('does not parse the messages of the state before again', async () => {

@@ -16,6 +16,8 @@ interface StreamingCall {
   id: string | undefined;
   name: string;
   args: PartialJson;
+  /** The input so far of a tool that takes text, as OpenAI's custom tools do. */
+  text: { input: string } | undefined;
 }
 
 /** The sum of one answer's chunks. */
@@ -25,6 +27,9 @@ export class Chunks {
   #fields: Values = {};
   /** The message that `#fields` makes, so that a token does not pay for reading them again. */
   #template: BaseMessage | undefined;
+  /** Every call that a chunk has begun. A tool that the provider runs itself streams arguments, but never a name. */
+  readonly #begun: StreamingCall[] = [];
+  /** Those that have a name. */
   readonly #calls: StreamingCall[] = [];
   #shownCalls: MessageToolCall[] = [];
 
@@ -43,8 +48,9 @@ export class Chunks {
   toMessage(key: string, delivery: MessageDelivery, origin: MessageOrigin | undefined): BaseMessage {
     const template = (this.#template ??= this.#createTemplate(key, origin));
     const content = this.#content;
-    const reasoning = reasoningOf(content, template.additional_kwargs);
-    const message = { ...template, key, content, text: textOf(content), reasoning, delivery };
+    const extra = template.additional_kwargs;
+    const reasoning = reasoningOf(content, extra);
+    const message = { ...template, key, content, text: textOf(content, extra), reasoning, delivery };
     if (this.#calls.length) message.tool_calls = this.#readCalls(delivery !== 'streaming');
     return message;
   }
@@ -72,27 +78,32 @@ export class Chunks {
   #addCalls(chunks: unknown[]): void {
     for (const chunk of chunks) {
       if (!isRecord(chunk)) continue;
-      const { index } = chunk;
-      const id = asString(chunk['id']);
-      const calls = this.#calls;
-      // Some providers give every call the same index, so a new id starts a new call.
-      let call = calls.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
-      if (!call) {
-        calls.push((call = { index, id, name: '', args: new PartialJson() }));
+      const call = this.#callOf(chunk['index'], asString(chunk['id']));
+      if (!call.name && (call.name = asString(chunk['name']) ?? '')) {
+        this.#calls.push(call);
         this.#template = undefined;
       }
-      call.id ??= id;
-      call.name ||= asString(chunk['name']) ?? '';
-      call.args.write(asString(chunk['args']) ?? '');
+      const piece = asString(chunk['args']) ?? '';
+      if (call.text || chunk['isCustomTool']) call.text = { input: (call.text?.input ?? '') + piece };
+      else call.args.write(piece);
     }
+  }
+
+  /** Some providers give every call the same index, so a new id starts a new call. */
+  #callOf(index: unknown, id: string | undefined): StreamingCall {
+    const begun = this.#begun;
+    let call = begun.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
+    if (!call) begun.push((call = { index, id, name: '', args: new PartialJson(), text: undefined }));
+    call.id ??= id;
+    return call;
   }
 
   #readCalls(exact: boolean): MessageToolCall[] {
     let shown = this.#shownCalls;
     for (let at = 0; at < this.#calls.length; at++) {
-      const { id, name, args: json } = this.#calls[at]!;
+      const { id, name, args: json, text } = this.#calls[at]!;
       const old = shown[at];
-      const parsed = json.read(exact);
+      const parsed = text ?? json.read(exact);
       const args = isRecord(parsed) ? parsed : (old?.args ?? {});
       if (old?.args === args && old.id === id && old.name === name) continue;
       if (shown === this.#shownCalls) shown = shown.slice();

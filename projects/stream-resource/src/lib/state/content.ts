@@ -5,14 +5,18 @@ import { MAX_DEPTH } from './share';
 /** Fields that name a block, which every chunk may repeat. */
 const LABELS = /^(type|id|index|name|mime_?type|status)$/i;
 
-export function textOf(content: MessageContent): string {
-  if (typeof content === 'string') return content;
-  let text = '';
-  for (const block of content as unknown[]) {
-    if (typeof block === 'string') text += block;
-    else if (isText(block) && !block['thought']) text += asString(block['text']) ?? '';
-  }
-  return text;
+/** A refusal is the model's answer too. OpenAI puts it in a block, or in `additional_kwargs`. */
+export function textOf(content: MessageContent, extra?: unknown): string {
+  return (typeof content === 'string' ? content : content.reduce(addText, '')) || refusalIn(extra);
+}
+
+function addText(text: string, block: unknown): string {
+  if (typeof block === 'string') return text + block;
+  return text + (isText(block) && !block['thought'] ? (asString(block['text']) ?? '') : refusalIn(block));
+}
+
+function refusalIn(fields: unknown): string {
+  return (isRecord(fields) && asString(fields['refusal'])) || '';
 }
 
 /** Blocks come first: some providers repeat them in `additional_kwargs`. */
@@ -28,7 +32,9 @@ function addReasoning(reasoning: string, block: unknown): string {
   if (isText(block)) return add(reasoning, block['thought'] && block['text'], '');
   if (!isRecord(block) || !isReasoning(block)) return reasoning;
   const bedrock = block['reasoningText'] ?? block['reasoning_content'];
-  const part = block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']);
+  const given = block['thinking'] || block['reasoning'] || (isRecord(bedrock) && bedrock['text']);
+  // Mistral's is a list of text blocks.
+  const part = Array.isArray(given) ? textOf(given) : given;
   // Chunks with an index have been merged, so each block is a paragraph. Without one, a block may be a single word.
   return addSummary(add(reasoning, part, block['index'] == null ? '' : '\n\n'), block);
 }

@@ -57,7 +57,7 @@ export function toMessage(
   message['content'] = content;
   if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);
   message['key'] = key;
-  message['text'] = textOf(content);
+  message['text'] = textOf(content, fields['additional_kwargs']);
   message['reasoning'] = reasoningOf(content, fields['additional_kwargs']);
   message['delivery'] = delivery;
   if (origin) message['origin'] = origin;

@@ -1,9 +1,13 @@
+import { asString, isRecord, toList } from '../protocol/json';
 import type { BaseMessage, MessageToolCall } from '../protocol/messages';
 import type { ToolCall } from '../protocol/progress';
 import { isEqual, shareFields, shareItems } from './share';
 
 /** The status of the latest calls while they have no result. */
 export type OpenCallStatus = 'pending' | 'interrupted' | 'cancelled';
+
+/** Adds what the messages do not tell to the calls that wait for a result. They are not published yet. */
+export type Annotate = (waiting: ToolCall[]) => void;
 
 /** The calls of the conversation's last answer that have no result. */
 export function openCallsOf(messages: readonly BaseMessage[]): MessageToolCall[] {
@@ -20,18 +24,32 @@ export class ToolCalls {
   #latestAt = 0;
   #earlier: ToolCall[] = [];
   #latest: ToolCall[] = [];
-  #byKey = new Map<string, ToolCall>();
+  #byKey = new Map<string | undefined, ToolCall>();
 
-  list(base: readonly BaseMessage[], tail: readonly BaseMessage[], open: OpenCallStatus): ToolCall[] {
+  list(
+    base: readonly BaseMessage[],
+    tail: readonly BaseMessage[],
+    open: OpenCallStatus,
+    annotate?: Annotate,
+  ): ToolCall[] {
     const known = this.#byKey;
+    const reuse = (fresh: ToolCall): ToolCall => {
+      const old = known.get(fresh.key);
+      // A committed message repeats what has streamed. Growing arguments are not compared, as that costs for each token.
+      const call = fresh.status !== 'streaming' && isEqual(old, fresh) ? old! : shareFields(old, fresh);
+      this.#byKey.set(call.key, call);
+      return call;
+    };
     let earlier = this.#earlier;
     if (base !== this.#base) {
       this.#byKey = new Map();
       this.#base = base;
       this.#latestAt = firstOpenAt(base);
-      earlier = shareItems(earlier, this.#pair(base.slice(0, this.#latestAt), 'cancelled', known));
+      earlier = shareItems(earlier, pair(base.slice(0, this.#latestAt), 'cancelled').map(reuse));
     }
-    const latest = this.#pair(base.slice(this.#latestAt).concat(tail), open, known);
+    const fresh = pair(base.slice(this.#latestAt).concat(tail), open);
+    if (open !== 'cancelled') annotate?.(fresh.filter(({ status }) => status === open));
+    const latest = fresh.map(reuse);
     if (earlier !== this.#earlier || shareItems(this.#latest, latest) === latest) {
       this.#list = shareItems(this.#list, earlier.concat(latest));
       this.#earlier = earlier;
@@ -39,31 +57,43 @@ export class ToolCalls {
     }
     return this.#list;
   }
+}
 
-  #pair(messages: readonly BaseMessage[], open: OpenCallStatus, known: Map<string, ToolCall>): ToolCall[] {
-    const calls: ToolCall[] = [];
-    // From the end, since a provider may use an id again in a later answer.
-    const results = new Map<string | undefined, BaseMessage>();
-    for (let at = messages.length; at--;) {
-      const message = messages[at]!;
-      if (message.type === 'tool') results.set(message.tool_call_id, message);
-      if (startsTurn(message)) open = 'cancelled';
-      for (let index = message.tool_calls?.length ?? 0; index--;) {
-        const key = `${message.key}:${index}`;
-        const { id, name, args } = message.tool_calls![index]!;
-        const result = results.get(id);
-        results.delete(id);
-        const status = statusOf(message, result, open);
-        const old = known.get(key);
-        const fresh = shareFields(old, { key, messageKey: message.key, id: id ?? key, name, args, status, result });
-        // A committed message repeats what has streamed. Growing arguments are not compared, as that costs for each token.
-        const call = status !== 'streaming' && isEqual(old, fresh) ? old! : fresh;
-        this.#byKey.set(key, call);
-        calls.push(call);
-      }
+function pair(messages: readonly BaseMessage[], open: OpenCallStatus): ToolCall[] {
+  const calls: ToolCall[] = [];
+  // From the end, since a provider may use an id again in a later answer.
+  const results = new Map<string | undefined, BaseMessage>();
+  for (let at = messages.length; at--;) {
+    const message = messages[at]!;
+    if (message.type === 'tool') results.set(message.tool_call_id, message);
+    if (startsTurn(message)) open = 'cancelled';
+    if (!message.tool_calls?.length && !message.invalid_tool_calls?.length) continue;
+    for (const call of callsIn(message, open).reverse()) {
+      const result = (call.result = results.get(call.id));
+      results.delete(call.id);
+      if (result && call.status !== 'error') call.status = result.status === 'error' ? 'error' : 'done';
+      calls.push(call);
     }
-    return calls.reverse();
   }
+  return calls.reverse();
+}
+
+/** A message's calls, without results. What a provider runs by itself leaves entries that have no name. */
+function callsIn(message: BaseMessage, open: OpenCallStatus): ToolCall[] {
+  const { key: messageKey, delivery, tool_calls = [], invalid_tool_calls } = message;
+  const status = delivery === 'streaming' ? delivery : delivery === 'done' ? open : 'cancelled';
+  const calls = new Map<string, ToolCall>();
+  const add = ({ id, name }: { id?: string; name?: string }, args: ToolCall['args'], rawArgs?: string): void => {
+    // By id where that is unique, as a call that turns out to be invalid changes its place.
+    let key = `${messageKey}:${id}`;
+    if (!id || calls.has(key)) key = `${messageKey}#${calls.size}`;
+    if (!name) return;
+    const call: ToolCall = { key, messageKey, id: id ?? key, name, args, status, result: undefined };
+    calls.set(key, rawArgs === undefined ? call : { ...call, status: 'error', rawArgs });
+  };
+  for (const call of tool_calls) add(call, call.args);
+  for (const call of toList(invalid_tool_calls).filter(isRecord)) add(call, {}, asString(call['args']) ?? '');
+  return [...calls.values()];
 }
 
 /** The position of the first message of the last turn whose calls lack a result, or the end of the list. */
@@ -83,13 +113,4 @@ function firstOpenAt(messages: readonly BaseMessage[]): number {
 /** A message that failed to send does not move the conversation on. */
 function startsTurn({ type, delivery }: BaseMessage): boolean {
   return type === 'human' && delivery !== 'failed';
-}
-
-function statusOf(
-  { delivery }: BaseMessage,
-  result: BaseMessage | undefined,
-  open: OpenCallStatus,
-): ToolCall['status'] {
-  if (result) return result.status === 'error' ? 'error' : 'done';
-  return delivery === 'streaming' ? delivery : delivery === 'done' ? open : 'cancelled';
 }

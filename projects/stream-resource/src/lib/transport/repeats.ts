@@ -1,5 +1,5 @@
 // Most bytes of a stream repeat earlier ones. These parsers compare such text, and parse only the rest.
-import { isRecord, parseJson, type Values } from '../protocol/json';
+import { isRecord, parseJson, toList, type Values } from '../protocol/json';
 
 type Parser = (text: string) => unknown;
 
@@ -23,43 +23,62 @@ export function createTokenParser(): Parser {
   };
 }
 
-/** A state's text up to the end of the last item in the list that it starts with. */
+/** A list in a state, with its text from its key to the end of its last item. */
 interface Head {
   text: string;
   key: string;
   items: unknown[];
 }
 
-/** Parses states. One usually starts with the messages, and those with all the messages of the state before. */
+/** Stands in for a head's items. No server can send it, so finding it in the parsed state proves the place. */
+const MARK = /* @__PURE__ */ Math.random();
+/** How much of a head is searched for. Comparing the rest is faster than searching for it. */
+const SOUGHT_CHARS = 200;
+
+/** Parses states. Most of one is usually its messages, and those start with all the messages of the state before. */
 export function createStateParser(): Parser {
   let head: Head | undefined;
   return (text) => {
-    const continued = head && parseAfter(head, text);
+    const continued = head && parseAround(head, text);
     const known = continued && head;
     const state = continued ?? parseJson(text);
     if (!isRecord(state)) return state;
-    const [key = '', nextKey] = Object.keys(state);
-    const items = state[key];
-    if (!Array.isArray(items) || items.length === known?.items.length) return state;
-    const end = endOfList(text, key, items.at(-1), nextKey, known?.text.length);
-    head = end ? { text: text.slice(0, end), key, items: items.slice() } : undefined;
+    const key = mainListOf(state);
+    if (key !== known?.key || toList(state[key]).length > known.items.length) head = headOf(text, state, key) ?? known;
     return state;
   };
 }
 
-function parseAfter({ text: start, key, items }: Head, text: string): Values | undefined {
-  if (text.slice(0, start.length) !== start) return undefined;
-  const state = parseJson(`{"${key}":[null${text.slice(start.length)}`) as Values | undefined;
-  const rest = state?.[key];
-  return Array.isArray(rest) ? { ...state, [key]: items.concat(rest.slice(1)) } : undefined;
+/** The state, if the text holds the head. */
+function parseAround({ text: known, key, items }: Head, text: string): Values | undefined {
+  const start = text.indexOf(known.slice(0, SOUGHT_CHARS));
+  const end = start + known.length;
+  if (start < 0 || text.slice(start, end) !== known) return undefined;
+  const state = parseJson(`${text.slice(0, start)}"${key}":[${MARK}${text.slice(end)}`);
+  const rest = isRecord(state) && state[key];
+  return Array.isArray(rest) && rest[0] === MARK ? { ...state!, [key]: items.concat(rest.slice(1)) } : undefined;
 }
 
-/** Where the last item of the state's first list ends, or 0 if the text is not written as we would write it. */
-function endOfList(text: string, key: string, last: unknown, nextKey: string | undefined, from = 0): number {
-  const item = /^[a-z]\w*$/i.test(key) && text.startsWith(`{"${key}":[`) && isRecord(last) && write(last);
-  // A match inside an earlier item does no harm: what follows it has too many closing brackets to be parsed.
-  const at = item ? text.indexOf(`${item}]${nextKey === undefined ? '}' : `,${write(nextKey)}:`}`, from) : -1;
-  return item && at > 0 ? at + item.length : 0;
+/** The messages, or where they go by another name, the longest list. */
+function mainListOf(state: Values): string {
+  if (Array.isArray(state['messages'])) return 'messages';
+  const lengthOf = (key: string): number => toList(state[key]).length;
+  return Object.keys(state).reduce((longest, key) => (lengthOf(key) > lengthOf(longest) ? key : longest), '');
+}
+
+/** `undefined` if the list is not written as we would write it, or is too small a part to repay checking it. */
+function headOf(text: string, state: Values, key: string): Head | undefined {
+  const items = toList(state[key]).slice();
+  const last = /^[a-z]\w*$/i.test(key) && isRecord(items.at(-1)) && write(items.at(-1));
+  if (!last) return undefined;
+  const start = text.indexOf(`"${key}":[${write(items[0])?.slice(0, SOUGHT_CHARS)}`);
+  const end = text.indexOf(`${last}]`, start) + last.length;
+  if (start < 0 || (end - start) * 2 < text.length) return undefined;
+  const head = { text: text.slice(start, end), key, items };
+  // Either end may have been found in another list, and then items or keys are missing.
+  const again = parseAround(head, text);
+  const isWhole = again && toList(again[key]).length === items.length;
+  return isWhole && Object.keys(again).length === Object.keys(state).length ? head : undefined;
 }
 
 /** `undefined` for what is nested too deep to write, which is then parsed each time. */
