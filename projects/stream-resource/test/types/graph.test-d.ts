@@ -7,6 +7,7 @@ import {
   StateGraph,
   StateSchema,
 } from '@langchain/langgraph';
+import { createDeepAgent } from 'deepagents';
 import { createAgent, createMiddleware, humanInTheLoopMiddleware, tool } from 'langchain';
 import {
   type ApprovalRequest,
@@ -20,6 +21,7 @@ import {
   structuredOutput,
   uiMessages,
 } from 'stream-resource';
+import { stateChannels, sumNumbers } from 'stream-resource/channels';
 import { z } from 'zod';
 import { accepts, typeOf } from './expect';
 
@@ -91,6 +93,22 @@ export function fromAnAgent() {
   const plain = streamResource<typeof bare>({ assistantId });
   typeOf(plain.toolCalls()[0]!.name).is<string>();
   typeOf(plain.interrupt()!.value).is<unknown>();
+}
+
+export const deep = createDeepAgent({ model: 'any', tools: [search] });
+
+export function fromADeepAgent() {
+  const call = streamResource<typeof deep>({ assistantId }).toolCalls()[0]!;
+  if (call.name === 'search') typeOf(call.args.query).is<string | undefined>();
+}
+
+export function callsInsideTheOptionsKnowTheState() {
+  interface Counter {
+    count: number;
+  }
+  accepts<StreamResourceRef<Counter>>(streamResource({ assistantId, channels: stateChannels({ count: sumNumbers }) }));
+  streamResource<typeof untyped>({ assistantId, channels: stateChannels({ count: sumNumbers }) });
+  typeOf(streamResource({ assistantId, schema: z.looseObject({ count: z.number() }) }).value().count).is<number>();
 }
 
 export function aStateKeepsItsMeaning<T extends object>(options: StreamResourceOptions<T>): StreamResourceRef<T> {

@@ -15,8 +15,12 @@ interface Agent {
 /** A `StateGraph`, compiled or not, or what `createAgent()` returns. */
 export type TypedGraph = CompiledGraph | Agent | { compile(): CompiledGraph };
 
-/** `Then` only if a graph is named: a call with no type argument, or with `any`, is about a state. */
-export type IfGraph<Graph, Then> = [Graph] extends [never] ? never : unknown extends Graph ? never : Then;
+/** Any other object. A class, as each graph is, never fits a `Record`. */
+export type NotAGraph =
+  Record<string, unknown> | (object & { '~RunOutput'?: never; '~agentTypes'?: never; addConditionalEdges?: never });
+
+/** `Then` only if a graph is named: a call with no type argument is about a state. */
+export type IfGraph<Graph, Then> = [Graph] extends [never] ? never : Then;
 
 /** The state of a graph, for the first type argument of `StreamResourceRef`. */
 export type GraphState<Graph> = Flat<

@@ -1,26 +1,14 @@
 import { DestroyRef, effect } from '@angular/core';
 import { Binding, missingAssistant } from './binding';
 import { createRef } from './create-ref';
-import type { GraphState, GraphTypes, IfGraph, TypedGraph } from './graph-types';
+import type { GraphState, GraphTypes, IfGraph, NotAGraph, TypedGraph } from './graph-types';
 import type { StreamResourceOptions } from './options';
 import type { StreamResourceRef } from './ref';
 import { injectorOf } from './settings';
 import type { DefaultState, StreamTypes } from './state-types';
 import type { Settings } from './tokens';
 
-/**
- * Streams a LangGraph agent into signals, with the types of its graph. Import the graph with `import type`.
- *
- * ```ts
- * readonly agent = streamResource<typeof graph>({ assistantId: 'chat' });
- * ```
- *
- * @typeParam Graph The type of a `StateGraph`, compiled or not, or of what `createAgent()` returns.
- * @typeParam Types Adds to, or overrides, the types that the graph gives.
- */
-export function streamResource<Graph extends TypedGraph = never, Types extends StreamTypes = Record<never, never>>(
-  options: IfGraph<Graph, StreamResourceOptions<GraphState<Graph>, GraphTypes<Graph, Types>>>,
-): StreamResourceRef<GraphState<Graph>, GraphTypes<Graph, Types>>;
+// A call inside the options is typed by the first overload that is tried, so a state's comes first.
 /**
  * Streams a LangGraph agent into signals. Call it in an injection context, such as a component's field.
  *
@@ -35,6 +23,23 @@ export function streamResource<Graph extends TypedGraph = never, Types extends S
  * @typeParam T The graph's state.
  * @typeParam Types The types of its input, interrupts, answers, custom events and tools.
  */
+export function streamResource<T extends NotAGraph = DefaultState, Types extends StreamTypes = StreamTypes>(
+  options: StreamResourceOptions<T, Types>,
+): StreamResourceRef<T, Types>;
+/**
+ * Streams a LangGraph agent into signals, with the types of its graph. Import the graph with `import type`.
+ *
+ * ```ts
+ * readonly agent = streamResource<typeof graph>({ assistantId: 'chat' });
+ * ```
+ *
+ * @typeParam Graph The type of a `StateGraph`, compiled or not, or of what `createAgent()` returns.
+ * @typeParam Types Adds to, or overrides, the types that the graph gives.
+ */
+export function streamResource<Graph extends TypedGraph = never, Types extends StreamTypes = Record<never, never>>(
+  options: IfGraph<Graph, StreamResourceOptions<GraphState<Graph>, GraphTypes<Graph, Types>>>,
+): StreamResourceRef<GraphState<Graph>, GraphTypes<Graph, Types>>;
+/** Streams a LangGraph agent into signals, whatever the type of its state. */
 export function streamResource<T extends object = DefaultState, Types extends StreamTypes = StreamTypes>(
   options: StreamResourceOptions<T, Types>,
 ): StreamResourceRef<T, Types>;
