@@ -45,7 +45,7 @@ const elsewhere = (method: string, id: string) =>
 
 it('lists the threads of one assistant and filter, a page at a time', async () => {
   const { add, open } = await setUp(2);
-  await add('', { thread_name: 'From Aegra' });
+  await add('', { title: undefined, thread_name: 'From Aegra' });
   await add('', { title: null });
   await add('Other graph', { graph_id: 'long' });
   await add('Other user', { user: 'someone else' });

@@ -47,7 +47,7 @@ function fold(text: string): string {
     .replace(/[ØŁĐ]/g, (letter) => STROKED[letter]!);
 }
 
-/** Aegra stores a thread's first message as `thread_name`. */
+/** Aegra stores a thread's first message as `thread_name`. A title that was cleared stays so. */
 function titleIn({ title, thread_name }: Record<string, unknown>): string {
-  return [title, thread_name].map((text) => (typeof text === 'string' ? text.trim() : '')).find(Boolean) ?? '';
+  return [title, thread_name].find((text) => typeof text === 'string')?.trim() ?? '';
 }
