@@ -12,6 +12,7 @@ const SPECS = [
   'servers/*',
   'subgraphs/{sub-agents,subgraphs}',
   'tools/{browser-tools,tool-calls}',
+  'views/*',
 ];
 
 export default {

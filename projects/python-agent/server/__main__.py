@@ -11,11 +11,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from langgraph.errors import InvalidUpdateError
 
-from . import run_routes, thread_routes
+from . import run_routes, store_routes, thread_routes
 
 app = FastAPI()
 app.include_router(thread_routes.router)
 app.include_router(run_routes.router)
+app.include_router(store_routes.router)
 
 
 @app.exception_handler(RequestValidationError)

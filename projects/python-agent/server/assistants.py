@@ -10,6 +10,7 @@ from fastapi import HTTPException
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 from langgraph.pregel import Pregel
+from langgraph.store.memory import InMemoryStore
 
 import graphs
 
@@ -17,6 +18,7 @@ import graphs
 ASSISTANT_NAMESPACE = UUID("6ba7b821-9dad-11d1-80b4-00c04fd430c8")
 
 checkpointer = InMemorySaver()
+store = InMemoryStore()
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,8 @@ class Assistant:
 
 def _assistant(name: str, graph: Any) -> Assistant:
     compiled = graph.compile() if isinstance(graph, StateGraph) else graph
-    return Assistant(str(uuid5(ASSISTANT_NAMESPACE, name)), name, compiled.copy({"checkpointer": checkpointer}))
+    served = compiled.copy({"checkpointer": checkpointer, "store": store})
+    return Assistant(str(uuid5(ASSISTANT_NAMESPACE, name)), name, served)
 
 
 ASSISTANTS = [

@@ -61,3 +61,20 @@ class NewRun(BaseModel):
     interrupt_before: Literal["*"] | list[str] | None = None
     interrupt_after: Literal["*"] | list[str] | None = None
     durability: Literal["sync", "async", "exit"] = "async"
+
+
+class ItemSearch(BaseModel):
+    namespace_prefix: tuple[str, ...] = ()
+    query: str | None = None
+    filter: Json | None = None
+    limit: int = 10
+    offset: int = 0
+
+
+class ItemAddress(BaseModel):
+    namespace: tuple[str, ...]
+    key: str
+
+
+class NewItem(ItemAddress):
+    value: Json

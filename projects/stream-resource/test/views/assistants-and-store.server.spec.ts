@@ -6,7 +6,7 @@ import { storeResource, type StoreResourceOptions } from 'stream-resource/store'
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { startProxy } from '../support/proxy';
-import { server } from '../support/server';
+import { itOnJs, server } from '../support/server';
 import { ask } from './support';
 
 const SEARCH = /store\/items\/search/;
@@ -27,7 +27,7 @@ async function setUp() {
   return { proxy, app, namespace, open, stored };
 }
 
-it('lists assistants by name, a page at a time, with ids that a ref can use', async () => {
+itOnJs('lists assistants by name, a page at a time, with ids that a ref can use', async () => {
   const { app, proxy } = await setUp();
   const metadata = { team: crypto.randomUUID() };
   for (const [name, graph_id] of Object.entries({ Cleo: 'echo', Abe: 'echo', Bea: 'takes' })) {
