@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import angular from 'angular-eslint';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import { noImportCycle } from './tools/eslint/no-import-cycle.mjs';
 
 const LIBRARY = 'projects/stream-resource';
 const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**'];
@@ -10,19 +11,32 @@ const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dir
 /** The folders of the main entry point, each with the folders that it may import. */
 const LAYERS = {
   protocol: [],
+  backend: ['protocol'],
   transport: ['protocol'],
-  state: ['protocol'],
-  thread: ['protocol', 'state', 'transport'],
-  resource: ['protocol', 'state', 'transport', 'thread'],
-  features: ['protocol', 'state', 'transport', 'thread', 'resource'],
+  state: ['protocol', 'backend'],
+  langgraph: ['protocol', 'backend', 'transport', 'state'],
+  thread: ['protocol', 'backend', 'state'],
+  resource: ['protocol', 'backend', 'transport', 'state', 'langgraph', 'thread'],
+  views: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource'],
+  features: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource', 'views'],
 };
+const ANGULAR_LAYERS = ['resource', 'views', 'features'];
 
 /** @typedef {{ regex: string, message: string, allowTypeImports?: boolean, importNames?: string[] }} Restriction */
 
 /** @type {Restriction} */
 const noNode = { regex: '^node:', message: 'The library runs in browsers.' };
 /** @type {Restriction} */
-const noFramework = { regex: '^(@angular/|rxjs)', message: 'Only resource/ and features/ know Angular and rxjs.' };
+const noFramework = {
+  regex: '^(@angular/|rxjs)',
+  message: 'Only resource/, views/ and features/ know Angular and rxjs.',
+};
+/** @type {Restriction} */
+const noWire = {
+  regex: '/protocol/wire$',
+  importNames: ['RunBody', 'RunInfo', 'ThreadInfo'],
+  message: "Only langgraph/ knows LangGraph's wire. Use the types of backend/.",
+};
 /** @type {Restriction} */
 const langChainTypesOnly = {
   regex: '^(@langchain/|langchain)',
@@ -69,10 +83,8 @@ function restrictLayer([layer, allowed]) {
       message: `${layer}/ may import ${allowed.join(', ') || 'no other folder'}.`,
     },
   ];
-  if (layer !== 'resource' && layer !== 'features') patterns.push(noFramework);
-  if (layer === 'thread') {
-    patterns.push({ regex: '/transport/fetch', message: "thread/ knows only the transport's interface." });
-  }
+  if (!ANGULAR_LAYERS.includes(layer)) patterns.push(noFramework);
+  if (layer === 'thread' || layer === 'state') patterns.push(noWire);
   return restrictImports(`${LIBRARY}/src/lib/${layer}`, patterns);
 }
 
@@ -111,6 +123,19 @@ export default defineConfig(
     files: [`${LIBRARY}/**/src/**/*.ts`],
     ignores: TESTS,
     rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
+  },
+  {
+    files: [`${LIBRARY}/**/*.ts`],
+    ignores: TESTS,
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
+    rules: { 'local/no-import-cycle': 'error' },
+  },
+  {
+    files: [
+      `${LIBRARY}/src/lib/{backend,langgraph,thread,resource,views,features}/**/*.ts`,
+      `${LIBRARY}/src/lib/state/thread-model.ts`,
+    ],
+    rules: { complexity: ['error', 15] },
   },
   restrictImports(`${LIBRARY}/src`, mainEntry),
   Object.entries(LAYERS).map(restrictLayer),

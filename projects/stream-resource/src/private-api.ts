@@ -22,12 +22,14 @@ export {
   typeOf as ɵtypeOf,
 } from './lib/state/message';
 export { isEqual as ɵisEqual, share as ɵshare } from './lib/state/share';
+export type { ReleasableId as ɵReleasableId } from './lib/resource/tokens';
 export {
   hasWritten as ɵhasWritten,
-  interruptsOf as ɵinterruptsOf,
-  toInterrupts as ɵtoInterrupts,
-} from './lib/state/tasks';
-export { assistantMetadata as ɵassistantMetadata } from './lib/thread/stored-metadata';
+  parseInterrupts as ɵtoInterrupts,
+  parseState as ɵparseState,
+} from './lib/langgraph/parse-state';
+export { assistantMetadata as ɵassistantMetadata } from './lib/langgraph/stored-metadata';
+export { interruptsOf as ɵinterruptsOf } from './lib/state/tasks';
 export { createEventReader as ɵcreateEventReader } from './lib/transport/event-reader';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';

@@ -2,7 +2,11 @@ export { withHttpClient } from './lib/features/with-http-client';
 export { withTransferState } from './lib/features/with-transfer-state';
 export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
 export type { StateChannels, StateWrite } from './lib/protocol/channels';
-export { StreamResourceError, type StreamResourceErrorCode } from './lib/protocol/error';
+export {
+  StreamResourceError,
+  type StreamResourceErrorCode,
+  type StreamResourceErrorSource,
+} from './lib/protocol/error';
 export type {
   BaseMessage,
   ContentBlock,
@@ -21,8 +25,10 @@ export type {
   RunOutcome,
   Subgraph,
   ToolCall,
+  UnsentSubmission,
 } from './lib/protocol/progress';
 export type {
+  GotoTarget,
   Interrupt,
   MultitaskStrategy,
   RunBody,
@@ -35,18 +41,29 @@ export type {
 export type { GraphState, GraphTypes, TypedGraph } from './lib/resource/graph-types';
 export type {
   ConnectionOptions,
+  MaybeSignal,
   StreamMode,
   StreamResourceOptions,
   SubmitOptions,
   UpdateStateOptions,
 } from './lib/resource/options';
 export { provideStreamResource } from './lib/resource/provide';
-export type { StreamResourceRef } from './lib/resource/ref';
-export type { BrowserTool, StateInput, StateValue, StreamTypes } from './lib/resource/state-types';
+export type { StreamResourceRef, StreamResourceSignals, StreamResourceSnapshot } from './lib/resource/ref';
+export type {
+  BrowserTool,
+  BrowserTools,
+  DefaultState,
+  PartialState,
+  StateInput,
+  StateSchema,
+  StateValue,
+  StreamTypes,
+  TypedToolCall,
+} from './lib/resource/state-types';
 export { streamResource } from './lib/resource/stream-resource';
-export type { StreamResourceConfig, StreamResourceFeature } from './lib/resource/tokens';
+export type { StreamResourceConfig, StreamResourceDefaults, StreamResourceFeature } from './lib/resource/tokens';
 export { FetchStreamTransport } from './lib/transport/fetch-stream-transport';
-export type { FetchStreamTransportOptions } from './lib/transport/http';
+export type { FetchStreamTransportOptions, RequestHeaders } from './lib/transport/http';
 export type {
   JoinRequest,
   JsonRequest,

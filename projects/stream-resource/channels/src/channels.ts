@@ -1,5 +1,5 @@
 import { StreamResourceError, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
-import { joinUpdates } from './reducers';
+import { type BinaryOperator, joinUpdates } from './reducers';
 
 /** The value of a `LastValueChannel`. */
 export type LastValue<Value> = Value | undefined;
@@ -9,9 +9,6 @@ export type Topic<Item> = Item[];
 export type EphemeralValue<Value> = Value | undefined;
 /** The value of an `AnyValueChannel`. */
 export type AnyValue<Value = unknown> = Value | undefined;
-
-/** Merges an update into a value, and changes neither. */
-export type BinaryOperator<Value, Update = Value> = (current: Value, update: Update) => Value;
 
 /** One part of a state, with the rule by which updates merge into it. A value that it has given out never changes. */
 export abstract class BaseChannel<Value, Update = Value, Checkpoint = unknown> {

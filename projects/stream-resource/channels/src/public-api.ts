@@ -12,7 +12,6 @@ export {
   type AnyValue,
   AnyValueChannel,
   BaseChannel,
-  type BinaryOperator,
   BinaryOperatorAggregate,
   EphemeralChannel,
   type EphemeralValue,
@@ -24,6 +23,7 @@ export {
 export {
   addMessages,
   appendList,
+  type BinaryOperator,
   maxValue,
   mergeObjects,
   replaceValue,

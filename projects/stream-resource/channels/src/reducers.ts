@@ -6,7 +6,9 @@ import {
   ɵtoList as toList,
   ɵtypeOf as typeOf,
 } from 'stream-resource';
-import type { BinaryOperator } from './channels';
+
+/** Merges an update into a value, and changes neither. */
+export type BinaryOperator<Value, Update = Value> = (current: Value, update: Update) => Value;
 
 /** Merges a node's update into one key of the state, and changes neither. */
 export type StateReducer<Value, Update = Value> = BinaryOperator<Value, Update>;

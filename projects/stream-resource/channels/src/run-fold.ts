@@ -1,6 +1,5 @@
 import { isDevMode } from '@angular/core';
 import {
-  type RunBody,
   type StreamEvent,
   type StreamResourceError,
   type ThreadState,
@@ -50,8 +49,8 @@ export class RunFold implements Fold {
     this.#rules = rules;
     this.#steps = new Steps(edges);
     this.#before = { values: host.model.conversation.values };
-    this.#mode = host.body ? 'fold' : 'fetch';
-    this.ready = Promise.all([host.body && this.#findStart(host.body), edges?.ready]).then(() => undefined);
+    this.#mode = host.spec ? 'fold' : 'fetch';
+    this.ready = Promise.all([host.spec && this.#findStart(host.spec), edges?.ready]).then(() => undefined);
   }
 
   apply({ event, data }: StreamEvent): void {
@@ -85,13 +84,12 @@ export class RunFold implements Fold {
   }
 
   /** The run starts from a checkpoint. What is shown differs from it at a fork, and where a step is half done. */
-  async #findStart({ input, command, checkpoint }: RunBody): Promise<void> {
-    const { head, conversation } = this.#host.model;
-    const given = input ?? command?.update;
+  async #findStart({ input, command, checkpointId: named }: NonNullable<FoldHost['spec']>): Promise<void> {
+    const { conversation } = this.#host.model;
+    const head = this.#host.model.head?.state;
     // As the server gets it, and safe from the caller's later changes.
-    this.#input = given && JSON.parse(JSON.stringify(given));
-    const forkedAt =
-      checkpoint?.checkpoint_id === head?.checkpoint?.checkpoint_id ? undefined : checkpoint?.checkpoint_id;
+    this.#input = input ? JSON.parse(JSON.stringify(input)) : undefined;
+    const forkedAt = named === head?.checkpoint?.checkpoint_id ? undefined : named;
     let tasks = head?.tasks ?? [];
     if (forkedAt || tasks.some(hasWritten)) {
       const checkpointId = forkedAt ?? head?.checkpoint?.checkpoint_id;
@@ -101,10 +99,10 @@ export class RunFold implements Fold {
       if (forkedAt) tasks = state.tasks ?? [];
     }
     // New input discards the unfinished step, and a named checkpoint runs all of it again.
-    if (input) return this.#steps.enter();
+    if (input && !command) return this.#steps.enter();
     // The input that a checkpoint has recorded is applied without an update.
     if (tasks.some(({ name }) => name === '__start__')) this.#giveUp();
-    else if (checkpoint?.checkpoint_id) this.#steps.repeat(tasks);
+    else if (named) this.#steps.repeat(tasks);
     else this.#steps.resume(tasks);
   }
 

@@ -35,7 +35,7 @@ export function stateChannels<T extends object = Record<string, unknown>>(
     ɵfold: (host) => {
       // A joined run is not folded, so it needs none.
       const isWanted = edgesByThread.get(host.model)?.isWorthAskingAgain ?? true;
-      if (host.body && isWanted) edgesByThread.set(host.model, new Edges(host));
+      if (host.spec && isWanted) edgesByThread.set(host.model, new Edges(host));
       return new RunFold(host, rules, edgesByThread.get(host.model));
     },
   };

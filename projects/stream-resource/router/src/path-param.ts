@@ -36,7 +36,7 @@ export async function urlWithParam(
   const held = line.map((step) => segmentOf(step, param)).findLast(Boolean);
   if (held) {
     const { root, queryParams, fragment } = urlFrom(route.root, []);
-    return new UrlTree(replaceSegment(root, held, new UrlSegment(id, held.parameters)), queryParams, fragment);
+    return new UrlTree(replaceSegment(root, held, [new UrlSegment(id, held.parameters)]), queryParams, fragment);
   }
 
   for (let depth = line.length - 1; depth >= 0; depth--) {
@@ -69,6 +69,23 @@ export async function urlWithParam(
   );
 }
 
+/** The current URL without the parameter, if that ends it and a route takes the rest. */
+export async function urlWithoutParam(
+  route: ActivatedRouteSnapshot,
+  injector: Injector,
+  param: string,
+): Promise<UrlTree | undefined> {
+  const step = lineOf(route).findLast(({ url }) => url.length);
+  const held = step && segmentOf(step, param);
+  if (!step?.parent || !held || held !== step.url.at(-1)) return undefined;
+  const rest = partsOf(step.routeConfig).slice(0, -1).join('/');
+  const siblings = await routesUnder(step.parent, route, injector);
+  const isRouted =
+    step.routeConfig?.matcher || (!rest && step.parent.component) || siblings.some(({ path }) => path === rest);
+  const { root, queryParams, fragment } = createUrlTreeFromSnapshot(route.root, [], route.queryParams, route.fragment);
+  return isRouted ? new UrlTree(replaceSegment(root, held, []), queryParams, fragment) : undefined;
+}
+
 /** The routes from the root down to this one, and on through its primary outlet. */
 function lineOf(route: ActivatedRouteSnapshot): ActivatedRouteSnapshot[] {
   const child = route.children.find(({ outlet }) => outlet === PRIMARY_OUTLET);
@@ -80,9 +97,9 @@ function segmentOf({ routeConfig, url, paramMap }: ActivatedRouteSnapshot, param
   return url[partsOf(routeConfig).indexOf(`:${param}`)];
 }
 
-function replaceSegment(group: UrlSegmentGroup, old: UrlSegment, next: UrlSegment): UrlSegmentGroup {
+function replaceSegment(group: UrlSegmentGroup, old: UrlSegment, next: UrlSegment[]): UrlSegmentGroup {
   return new UrlSegmentGroup(
-    group.segments.map((segment) => (segment === old ? next : segment)),
+    group.segments.flatMap((segment) => (segment === old ? next : segment)),
     Object.fromEntries(Object.entries(group.children).map(([name, child]) => [name, replaceSegment(child, old, next)])),
   );
 }

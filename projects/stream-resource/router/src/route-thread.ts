@@ -1,8 +1,8 @@
 import { DestroyRef, type Injector, type Signal, signal } from '@angular/core';
-import { ActivatedRoute, NavigationEnd, Router, type UrlTree } from '@angular/router';
+import { ActivatedRoute, NavigationEnd, Router, type UrlCreationOptions, type UrlTree } from '@angular/router';
 import { firstValueFrom } from 'rxjs';
-import { StreamResourceError, ɵinjectorOf } from 'stream-resource';
-import { readParam, urlWithParam } from './path-param';
+import { StreamResourceError, ɵinjectorOf, type ɵReleasableId } from 'stream-resource';
+import { readParam, urlWithoutParam, urlWithParam } from './path-param';
 
 /** Options of `routeThread()`. Give `param` or `queryParam`, not both. */
 export interface RouteThreadOptions {
@@ -45,17 +45,26 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
   const read = (): string | null =>
     (queryParam ? route.snapshot.queryParamMap.get(queryParam) : readParam(route.snapshot, param)) || null;
   const threadId = signal(read());
-  const watch = router.events.subscribe((event) => event instanceof NavigationEnd && threadId.set(read()));
+  /** An id that has been let go of, for as long as the URL goes on holding it. */
+  let released: string | null = null;
+  const watch = router.events.subscribe((event) => {
+    if (!(event instanceof NavigationEnd)) return;
+    if (read() !== released) released = null;
+    threadId.set(released ? null : read());
+  });
   injector.get(DestroyRef).onDestroy(() => watch.unsubscribe());
 
   async function urlOf(id: string): Promise<UrlTree> {
     if (!queryParam && !commands) return urlWithParam(route.snapshot, injector, param, id);
-    return router.createUrlTree([...(commands?.(id) ?? [])], {
-      relativeTo: route,
+    return router.createUrlTree([...(commands?.(id) ?? [])], { relativeTo: route, ...withQuery(id) });
+  }
+
+  function withQuery(id: string | null): UrlCreationOptions {
+    return {
       queryParams: queryParam ? { [queryParam]: id } : {},
       queryParamsHandling: 'merge',
       preserveFragment: true,
-    });
+    };
   }
 
   async function onThreadId(id: string): Promise<boolean> {
@@ -74,5 +83,17 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
     return threadId() === id;
   }
 
-  return { threadId: threadId.asReadonly(), onThreadId };
+  /** The ref has changed its assistant, and the thread is the old one's. */
+  async function release(): Promise<void> {
+    released = threadId();
+    threadId.set(null);
+    const url = queryParam
+      ? router.createUrlTree([], { relativeTo: route, ...withQuery(null) })
+      : await urlWithoutParam(route.snapshot, injector, param);
+    // Navigating now would cancel the user's own navigation.
+    if (url && released && !watch.closed && !router.currentNavigation()) await router.navigateByUrl(url);
+  }
+
+  const releasable: ɵReleasableId = { ɵrelease: () => void release() };
+  return { threadId: Object.assign(threadId.asReadonly(), releasable), onThreadId };
 }

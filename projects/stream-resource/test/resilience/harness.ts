@@ -30,8 +30,21 @@ export async function running(options?: Options) {
   return parts;
 }
 
-/** Every value that `read` has had. An effect would miss those that are replaced before it runs. */
+/**
+ * Every value that `read` has had. An effect would miss those that are replaced before it runs.
+ * Many tests expect an empty record, so it first proves on a ref of its own that it sees what the library publishes.
+ */
 export function record<Value>(read: () => Value): Value[] {
+  const own = page();
+  const probe = own.open({ assistantId: 'probe', transport: { stream: jest.fn() } });
+  const errors = watch(probe.error);
+  void probe.submit(null, { resume: 'to no question' });
+  own.close();
+  if (errors.length < 2) throw new Error('record() has seen nothing of a publish, so it would miss every change.');
+  return watch(read);
+}
+
+function watch<Value>(read: () => Value): Value[] {
   const seen = [read()];
   const spy = jest.spyOn(BehaviorSubject.prototype, 'next');
   const next = spy.getMockImplementation() ?? publish;

@@ -52,8 +52,9 @@ export function interruptAndResume() {
   agent.submit(null, { resume: true });
   // @ts-expect-error wrong shape
   agent.resumeAll({ first: { aproved: true } });
-  // @ts-expect-error resume stands beside command
   agent.submit(null, { command: { resume: { approved: true } } });
+  // @ts-expect-error wrong shape
+  agent.submit(null, { command: { resume: true } });
 }
 
 export function eventsAndTools() {

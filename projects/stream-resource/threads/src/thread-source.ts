@@ -2,6 +2,7 @@ import {
   type Interrupt,
   type ɵConnect as Connect,
   ɵinterruptsOf,
+  ɵparseState,
   ɵLARGEST_PAGE,
   type ɵListEdit as ListEdit,
   type ɵListSource as ListSource,
@@ -124,7 +125,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       const known = this.#pending.get(versionOf(row));
       if (known || row.interrupts?.length === 1) return known;
       const state = await this.#connect(signal).getState?.({ threadId: row.id, signal });
-      return state && ɵinterruptsOf(state);
+      return state && ɵinterruptsOf(ɵparseState(state));
     };
     // A thread that cannot be read keeps what its row lists.
     const found = await Promise.all(rows.map((row) => read(row).catch(() => undefined)));

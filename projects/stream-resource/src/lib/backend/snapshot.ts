@@ -9,6 +9,8 @@ export interface Snapshot {
   parentId?: string | undefined;
   /** The run that wrote the checkpoint. */
   runId?: string | undefined;
+  /** The server has this checkpoint. Asked for one that it lacks, it may answer with an empty state of that id. */
+  isStored?: boolean;
   /** A write made the checkpoint, and no run. */
   isWrite?: boolean;
   /** The input that the next checkpoint holds, where this one records it. */

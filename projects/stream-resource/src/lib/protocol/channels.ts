@@ -1,6 +1,6 @@
 import type { StreamResourceError } from './error';
 import type { Values } from './json';
-import type { RunBody, StreamEvent, ThreadState } from './wire';
+import type { StreamEvent, ThreadState } from './wire';
 
 /** How a graph's state merges. Make one with `stateChannels()` from `stream-resource/channels`. */
 export interface StateChannels<T extends object = object> {
@@ -17,15 +17,15 @@ export interface FoldHost {
   readonly model: {
     readonly messagesKey: string;
     /** The state as last fetched, without its values. */
-    readonly head: Partial<ThreadState> | undefined;
+    readonly head: { readonly state: ThreadState } | undefined;
     readonly conversation: {
       readonly values: Values;
       readonly transcript: { readonly messages: readonly { id?: string; key: string; type: string }[] };
       readonly keys: { give(id: string, key: string): unknown };
     };
   };
-  /** The request that starts the run; absent if the run is joined. */
-  readonly body: RunBody | undefined;
+  /** How the run starts; absent if it is joined. With a command, `input` is its update. */
+  readonly spec: { input: Values | null; command: unknown; checkpointId: string | undefined } | undefined;
   /** Stands for a root snapshot. With `ends`, only the streamed messages of the tasks that it picks end. */
   commit(values: Values, ends?: (source: { task: string; rootNode: string }) => boolean): void;
   /** Fetches the server's state. Resolves to `undefined` if that fails or the run has ended. */

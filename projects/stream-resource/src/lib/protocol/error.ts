@@ -14,6 +14,18 @@
 export type StreamResourceErrorCode =
   'network' | 'auth' | 'not-found' | 'busy' | 'http' | 'graph' | 'protocol' | 'limit' | 'usage';
 
+/**
+ * What failed.
+ *
+ * - `run`: a send, an answer, an edit, a regeneration or a join.
+ * - `restore`: fetching the thread.
+ * - `history`: a page of history.
+ * - `write`: `updateState()`.
+ * - `cancel`: telling the server to stop.
+ * - `call`: a call that was refused or that changed nothing, such as `setBranch()` during a run.
+ */
+export type StreamResourceErrorSource = 'run' | 'restore' | 'history' | 'write' | 'cancel' | 'call';
+
 /** The one kind of error that the library reports. Its message names the cause and the fix. */
 export class StreamResourceError extends Error {
   override readonly name = 'StreamResourceError';
@@ -24,22 +36,32 @@ export class StreamResourceError extends Error {
   readonly retryable: boolean;
   /** How long the server asked us to wait, from `Retry-After`. */
   readonly retryAfterMs: number | undefined;
+  /** Set on the errors of a ref. */
+  readonly source?: StreamResourceErrorSource;
+  /** What `code` cannot say, such as `'already-answered'` or `'thread-deleted'`. Later releases may add others. */
+  readonly reason?: string;
 
   constructor(
     code: StreamResourceErrorCode,
     message: string,
-    details: { status?: number; retryable?: boolean; retryAfterMs?: number; cause?: unknown } = {},
+    details: { status?: number; retryable?: boolean; retryAfterMs?: number; cause?: unknown; reason?: string } = {},
   ) {
     super(message, { cause: details.cause });
     this.code = code;
     this.status = details.status;
     this.retryable = details.retryable ?? (code === 'network' || code === 'busy' || code === 'graph');
     this.retryAfterMs = details.retryAfterMs;
+    this.reason = details.reason;
   }
 }
 
-export function usageError(message: string): StreamResourceError {
-  return new StreamResourceError('usage', message);
+/** Give the advice as `ngDevMode && '…'`, which leaves it out of a production build. */
+export function advise(cause: string, advice: unknown): string {
+  return advice ? `${cause} ${advice}` : cause;
+}
+
+export function usageError(cause: string, advice?: unknown): StreamResourceError {
+  return new StreamResourceError('usage', advise(cause, advice));
 }
 
 export function signedOut(): StreamResourceError {
@@ -51,6 +73,13 @@ export function toStreamError(cause: unknown): StreamResourceError {
   return cause instanceof StreamResourceError
     ? cause
     : new StreamResourceError('network', `The request failed: ${describe(cause)}. Call retry().`, { cause });
+}
+
+/** Turns a 404 into `undefined`. */
+export function unlessMissing(problem: unknown): undefined {
+  const error = toStreamError(problem);
+  if (error.code !== 'not-found' && error.status !== 404) throw error;
+  return undefined;
 }
 
 /** Far enough for any server's errors, and an end to a cycle. */

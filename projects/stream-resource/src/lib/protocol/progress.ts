@@ -19,6 +19,17 @@ export interface QueuedSubmission<Input = unknown> {
   cancel(): void;
 }
 
+/** Input that the server has not stored: a send, an edit or a write that failed or was stopped. */
+export interface UnsentSubmission<Input = unknown> {
+  input: Input;
+  /** Its rows in `messages()`. A write has none. */
+  messages: BaseMessage[];
+  /** Sends it, unless it turns out to have arrived, and resolves as `submit()` does. */
+  retry(): Promise<RunOutcome>;
+  /** Drops it, with its rows and its error. */
+  discard(): void;
+}
+
 /** A tool call, paired with its result. The library always sets `key` and `messageKey`. */
 export interface ToolCall<Name extends string = string, Args = Record<string, unknown>> {
   /** For `track`. Unique, while some providers use an `id` again in a later turn. */

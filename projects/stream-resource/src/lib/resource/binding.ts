@@ -1,20 +1,30 @@
-import { ErrorHandler, type Injector, isSignal, NgZone, signal, untracked } from '@angular/core';
+import { computed, ErrorHandler, type Injector, isSignal, NgZone, type Signal, signal, untracked } from '@angular/core';
 import { Subject } from 'rxjs';
-import { usageError } from '../protocol/error';
-import { toList } from '../protocol/json';
 import type { StreamEvent } from '../protocol/wire';
 import type { LiveThread } from '../thread/live-thread';
-import type { Member, Notice } from '../thread/member';
+import type { Member, Notice, ThreadAddress } from '../thread/member';
+import type { Guest } from '../thread/registry';
+import { dataOf } from '../thread/run/announcer';
+import { createMember } from './create-member';
+import { guard } from './guard';
 import { PAGE, type Page } from './page';
 import { initialOf, Projection } from './projection';
-import { apiUrlOf, createTransport, read, resolveSettings, serverOf } from './settings';
+import { apiUrlOf, read, resolveSettings, serverOf, userKeyOf, warnOfHiddenHeaders, watchUser } from './settings';
 import { Subjects } from './signals';
-import type { Settings } from './tokens';
+import type { ReleasableId, Settings } from './tokens';
 
 /** A ref's place on one thread. */
 export interface Seat {
   thread: LiveThread;
   member: Member;
+}
+
+/** The options that name a thread. */
+interface Naming {
+  assistantId: string;
+  apiUrl: string;
+  userKey: string | null;
+  threadId: string | null;
 }
 
 /** Keeps one ref on the thread that its options name, and its signals on that thread's view. */
@@ -24,6 +34,7 @@ export class Binding {
   readonly events = new Subject<StreamEvent | null>();
   /** Changes with each switch, for what is asked of a thread by reading. */
   readonly seat = signal<Seat | undefined>(undefined);
+  readonly userKey: Signal<string | null>;
   /** Whether an option that names the thread is a Signal, which may not be readable yet. */
   readonly isReactive: boolean;
   readonly #options: Settings;
@@ -31,11 +42,13 @@ export class Binding {
   readonly #zone: NgZone;
   readonly #page: Page;
   readonly #errors: ErrorHandler | null;
-  readonly #settingsOf: (assistantId: string | undefined) => Settings;
-  #seat: Seat | undefined;
+  readonly #holder = {};
+  /** The user whose thread the subjects hold. */
+  readonly #shownTo = signal<string | null | undefined>(undefined);
+  #place: (Seat & { guest: Guest }) | undefined;
   /** The options as last read. Only a change acts, so that a signal which stays empty does not undo a new thread. */
-  #named: { assistantId: string; apiUrl: string; threadId: string | null } | undefined;
-  /** The thread that the option or `switchThread()` last asked for. */
+  #named: Naming | undefined;
+  /** The thread that the option or `switchThread()` last asked for. The id of one that we created is not asked for. */
   #asked: string | null = null;
   #isDestroyed = false;
 
@@ -45,11 +58,13 @@ export class Binding {
     this.#zone = injector.get(NgZone);
     this.#page = injector.get(PAGE);
     this.#errors = injector.get(ErrorHandler, null);
-    this.#settingsOf = (assistantId) => resolveSettings(injector, options, assistantId);
+    this.userKey = computed(() => userKeyOf(this.#settingsOf(read(options.assistantId))));
     const settings = this.#settingsOf(isSignal(options.assistantId) ? undefined : options.assistantId);
     const { values, messages } = initialOf(settings);
-    this.subjects = new Subjects(values, messages, settings.debugName);
-    this.isReactive = [options.assistantId, options.threadId, settings.apiUrl].some(
+    // The effect that follows a change of user comes a moment later, and nothing may show in that moment.
+    const isHidden = (): boolean => this.#shownTo() !== undefined && this.#shownTo() !== this.userKey();
+    this.subjects = new Subjects(values, messages, settings.debugName, isSignal(settings.userKey) && isHidden);
+    this.isReactive = [options.assistantId, options.threadId, settings.apiUrl, settings.userKey].some(
       (value) => typeof value === 'function',
     );
   }
@@ -57,37 +72,37 @@ export class Binding {
   /** Reads the options that name the thread, so that an effect tracks them, and switches if one has changed. */
   sync(): void {
     if (this.#isDestroyed) return;
-    const assistantId = read(this.#options.assistantId);
-    if (!assistantId) throw missingAssistant();
-    const apiUrl = apiUrlOf(untracked(() => this.#settingsOf(assistantId)));
-    const threadId = read(this.#options.threadId) || null;
     const old = this.#named;
-    this.#named = { assistantId, apiUrl, threadId };
-    const isNewId = threadId !== old?.threadId;
-    if (isNewId) this.#asked = threadId;
+    const named = (this.#named = this.#readNaming(old));
+    const { threadId } = named;
+    const isNew = (option: keyof Naming): boolean => named[option] !== old?.[option];
+    const isNewUser = !!old && isNew('userKey');
     // Our own new id coming back is no switch.
-    const isOtherThread = isNewId && (!threadId || threadId !== this.#seat?.thread.id);
-    if (isOtherThread || assistantId !== old?.assistantId || apiUrl !== old.apiUrl) this.#open(this.#asked);
+    const isOtherThread = isNew('threadId') && (!threadId || threadId !== this.#place?.thread.link.id);
+    if (isOtherThread) this.#asked = threadId;
+    else if (isNewUser && this.#asked !== threadId) this.#asked = null;
+    if (isOtherThread || isNewUser || isNew('assistantId') || isNew('apiUrl')) this.#open(this.#asked);
+    if (isNewUser) this.#outside(() => this.#page.registry.sweep());
   }
 
   /** Does something on the current thread, outside Angular's zone and whatever effect may be running. */
   act<Result>(action: (seat: Seat) => Result, ifDestroyed: Result): Result {
     return this.#outside(() => {
       this.sync();
-      return this.#seat ? action(this.#seat) : ifDestroyed;
+      return this.#place ? action(this.#place) : ifDestroyed;
     });
   }
 
   /** For what a read asks of the thread: a read may not write, so this waits for a microtask. */
   later(action: (seat: Seat) => void): void {
-    const seat = this.#seat;
-    this.#zone.runOutsideAngular(() => void Promise.resolve().then(() => seat && seat === this.#seat && action(seat)));
+    const seat = this.#place;
+    this.#zone.runOutsideAngular(() => void Promise.resolve().then(() => seat && seat === this.#place && action(seat)));
   }
 
   switchThread(threadId: string | null): void {
     this.act(({ thread }) => {
       this.#asked = threadId;
-      if (!threadId || threadId !== thread.id) this.#open(threadId);
+      if (!threadId || threadId !== thread.link.id) this.#open(threadId, !threadId);
     }, undefined);
   }
 
@@ -95,97 +110,98 @@ export class Binding {
     if (this.#isDestroyed) return;
     this.#isDestroyed = true;
     this.#outside(() => {
-      this.#leave();
+      this.#leave(false);
       this.seat.set(undefined);
       this.subjects.rest();
     });
     this.events.complete();
   }
 
-  #open(threadId: string | null): void {
-    const { assistantId, apiUrl } = this.#named!;
+  #settingsOf(assistantId: string | undefined): Settings {
+    return resolveSettings(this.#injector, this.#options, assistantId);
+  }
+
+  #readNaming(old: Naming | undefined): Naming {
+    const { threadId } = this.#options;
+    const assistantId = read(this.#options.assistantId) || '';
+    const settings = untracked(() => this.#settingsOf(assistantId));
+    // The thread in the URL is the old assistant's.
+    if (old?.assistantId && old.assistantId !== assistantId && old.threadId === read(threadId)) {
+      untracked(() => (threadId as ReleasableId | null)?.ɵrelease?.());
+    }
+    if (ngDevMode && !old) warnOfHiddenHeaders(this.#injector, this.#options, assistantId);
+    return { assistantId, apiUrl: apiUrlOf(settings), userKey: userKeyOf(settings), threadId: read(threadId) || null };
+  }
+
+  /** @param isFresh The user asks for an empty conversation. */
+  #open(threadId: string | null, isFresh = false): void {
+    const { assistantId, apiUrl, userKey } = this.#named!;
     this.#outside(() => {
       const settings = this.#settingsOf(assistantId);
-      let seat: Seat;
-      const member = this.#createMember(settings, apiUrl, () => seat.thread);
       const address = {
         server: serverOf(settings, apiUrl),
+        apiUrl,
         assistantId,
         messagesKey: settings.messagesKey ?? 'messages',
         threadId,
+        userKey,
+        isSignedIn: watchUser(settings),
+        holder: userKey !== null || typeof settings.headers === 'function' ? undefined : this.#holder,
       };
-      if (this.#seat) this.events.next(null);
-      this.#leave();
-      this.#page.registry.open(address, member, (thread) => this.seat.set((this.#seat = seat = { thread, member })));
+      if (this.#place) this.events.next(null);
+      this.#leave(isFresh);
+      this.#page.registry.open(this.#createGuest(settings, address));
+      this.#shownTo.set(userKey);
+      if (isSignal(settings.userKey)) this.#page.watchUsers();
     });
   }
 
-  #leave(): void {
-    if (this.#seat) this.#page.registry.leave(this.#seat.thread, this.#seat.member);
-    this.#seat = undefined;
+  #leave(isFinal: boolean): void {
+    if (this.#place) this.#page.registry.leave(this.#place.thread, this.#place.guest, isFinal);
+    this.#place = undefined;
   }
 
-  #createMember(settings: Settings, apiUrl: string, thread: () => LiveThread): Member {
-    const { throttle = 16, reconnect } = settings;
-    const isSeated = (): boolean => this.#seat?.member === member;
+  #createGuest(settings: Settings, address: ThreadAddress & { apiUrl: string }): Guest {
+    const { onEvent } = settings;
+    let thread: LiveThread;
+    const isSeated = (): boolean => this.#place?.guest === guest;
     const projection = new Projection(settings, this.subjects, {
       // On the thread that listed it, which the ref may have left.
-      cancel: (submission) => this.#outside(() => thread().queue.cancel(submission)),
-      guard: (callback) => this.#guard(callback),
-      refresh: () => isSeated() && this.#outside(() => thread().queue.advance()),
+      discard: (submission) => this.#outside(() => thread.discard(submission)),
+      resend: (submission) => this.act(() => (isSeated() ? thread.resend(member, submission) : undefined), undefined),
+      guard: (callback) => guard(this.#errors, callback),
+      refresh: () => isSeated() && this.#outside(() => thread.publish()),
     });
-    const member: Member = {
-      transport: createTransport(this.#injector, settings, apiUrl),
-      reconnect: { idleMs: 20_000, maxDelayMs: 10_000, giveUpMs: 300_000, ...reconnect },
-      throttleMs: throttle || 0,
-      streamMode: toList(settings.streamMode) as string[],
-      multitaskStrategy: settings.multitaskStrategy ?? 'enqueue',
-      closeToolCalls: !!settings.closeToolCalls,
-      channels: settings.channels,
-      browserTools: settings.browserTools ?? {},
-      defaults: () => ({
-        config: read(settings.config),
-        context: read(settings.context),
-        threadMetadata: read(settings.threadMetadata),
-      }),
+    const member = createMember(this.#injector, settings, address, {
       screen: projection,
-      notify: (notice) => this.#guard(() => this.#notify(settings, notice)),
-      reopen: () => isSeated() && this.#open(thread().id),
+      notify: (notice) => guard(this.#errors, () => this.#notify(settings, notice)),
+      overhear: onEvent && ((event): unknown => guard(this.#errors, () => onEvent(event))),
+    });
+    const guest: Guest = {
+      address,
+      member,
+      seat: (given) => {
+        thread = given;
+        this.#place = { thread, member, guest };
+        this.seat.set(this.#place);
+      },
+      reopen: () => this.act(() => void (isSeated() && this.#open(thread.link.id)), undefined),
     };
-    return member;
+    return guest;
   }
 
   #notify({ onThreadId, onFinish, onCustomEvent }: Settings, notice: Notice): unknown {
     if (notice.type === 'created') return onThreadId?.(notice.threadId);
-    const event = notice.type === 'event' ? notice.event : { event: 'end', data: notice.outcome };
-    this.events.next(event);
-    if (notice.type === 'finish') return onFinish?.(notice.outcome);
-    return event.event.startsWith('custom') && onCustomEvent?.(event.data);
-  }
-
-  #guard<Result>(callback: () => Result): Result | undefined {
-    const report = (error: unknown): undefined => {
-      try {
-        this.#errors?.handleError(error);
-      } catch (rethrown) {
-        // A handler may rethrow, which must not break the run either.
-        void Promise.reject(rethrown);
-      }
-    };
-    try {
-      const result = callback();
-      void (result as Partial<PromiseLike<unknown>> | undefined)?.then?.(undefined, report);
-      return result;
-    } catch (error) {
-      return report(error);
+    if (notice.type === 'finish') {
+      this.events.next({ event: 'end', data: notice.outcome });
+      return onFinish?.(notice.outcome);
     }
+    const mode = notice.type === 'custom' ? notice.type : 'updates';
+    this.events.next({ event: notice.path ? `${mode}|${notice.path}` : mode, data: dataOf(notice) });
+    return notice.type === 'custom' && onCustomEvent?.(notice.data);
   }
 
   #outside<Result>(work: () => Result): Result {
     return this.#zone.runOutsideAngular(() => untracked(work));
   }
-}
-
-export function missingAssistant(): Error {
-  return usageError("streamResource() needs an assistantId: the graph's name in langgraph.json, or an assistant's id.");
 }

@@ -5,7 +5,7 @@ import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { MessageVersions, RunOutcome } from '../protocol/progress';
 import type { StreamEvent } from '../protocol/wire';
-import type { RunOptions } from '../thread/submission';
+import type { RunOptions } from '../thread/outbox/intent';
 import type { Binding, Seat } from './binding';
 import type { StreamResourceRef } from './ref';
 
@@ -33,7 +33,7 @@ export function createRef(
 
   const methods: Omit<
     StreamResourceRef<Values>,
-    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'toolCalls' | 'hasValue'
+    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'toolCalls' | 'userKey' | 'hasValue'
   > = {
     submit: (input, options) =>
       run(({ thread, member }) => thread.submit(member, input ?? null, (options ?? {}) as RunOptions)),
@@ -71,6 +71,7 @@ export function createRef(
     checkpoints: loading(checkpoints),
     hasMoreHistory: loading(hasMoreHistory),
     toolCalls: computed(() => toolCalls()()),
+    userKey: binding.userKey,
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
   };

@@ -2,7 +2,7 @@ import type { Injector, Signal } from '@angular/core';
 import type { StateChannels } from '../protocol/channels';
 import type { MessageOrigin } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
-import type { GotoTarget, MultitaskStrategy, RunConfig } from '../protocol/wire';
+import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
 import type { RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
 import type {
@@ -90,6 +90,8 @@ export interface StreamResourceOptions<
   schema?: StateSchema<T>;
   /** Called once for each custom event, after the signals have changed. */
   onCustomEvent?: (data: NoInfer<TypeOf<Types, 'customEvent'>>) => unknown;
+  /** Called once for each event of the wire, rejoins included, outside Angular's zone. For logging: do not change it. */
+  onEvent?: (event: StreamEvent) => unknown;
   /** Called when a run ends, after the signals have changed. */
   onFinish?: (outcome: RunOutcome) => unknown;
   /** Needed outside an injection context. The ref is destroyed with it. */
@@ -104,8 +106,15 @@ export interface SubmitOptions<T extends object = DefaultState, Types extends St
   resume?: TypeOf<Types, 'resume'>;
   /** The interrupt that `resume` answers. Default: the first that is pending. */
   interruptId?: string;
-  /** Writes to the state, or jumps to other nodes, as the run continues. */
-  command?: { update?: StateInput<T, Types>; goto?: GotoTarget | readonly GotoTarget[] };
+  /**
+   * Writes to the state, or jumps to other nodes, as the run continues. Its `resume` is LangGraph's spelling of
+   * `resume`, and may also hold answers by interrupt id.
+   */
+  command?: {
+    resume?: TypeOf<Types, 'resume'> | Record<string, TypeOf<Types, 'resume'>>;
+    update?: StateInput<T, Types>;
+    goto?: GotoTarget | readonly GotoTarget[];
+  };
   /** Forks the thread at this checkpoint of `history()`. */
   checkpoint?: string | { checkpoint_id?: string | null } | null;
   config?: RunConfig;

@@ -1,5 +1,16 @@
 import { isPlatformServer } from '@angular/common';
-import { DestroyRef, DOCUMENT, inject, InjectionToken, NgZone, PendingTasks, PLATFORM_ID } from '@angular/core';
+import {
+  DestroyRef,
+  DOCUMENT,
+  effect,
+  inject,
+  InjectionToken,
+  Injector,
+  NgZone,
+  PendingTasks,
+  PLATFORM_ID,
+  signal,
+} from '@angular/core';
 import { Subject } from 'rxjs';
 import { Registry } from '../thread/registry';
 import { HANDOVER } from './tokens';
@@ -15,6 +26,8 @@ export interface SharedPage {
 /** What all the refs of one application share. */
 export interface Page extends SharedPage {
   readonly registry: Registry;
+  /** A thread has been opened under a `userKey` signal. It goes when that changes, though no ref may be left to see it. */
+  watchUsers(): void;
 }
 
 export const PAGE = /* @__PURE__ */ new InjectionToken<Page>('stream-resource page', { factory: createPage });
@@ -48,5 +61,11 @@ function createPage(): Page {
     },
   });
   inject(DestroyRef).onDestroy(() => registry.dispose());
-  return { registry, isServer, changedThreads };
+  const injector = inject(Injector);
+  const opened = signal(0);
+  const watchUsers = (): void => {
+    if (!opened()) effect(() => opened() && registry.sweep(), { injector });
+    opened.update((count) => count + 1);
+  };
+  return { registry, isServer, changedThreads, watchUsers };
 }

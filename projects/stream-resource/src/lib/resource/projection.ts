@@ -2,20 +2,22 @@ import type { ResourceStatus } from '@angular/core';
 import type { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageOrigin } from '../protocol/messages';
-import type { QueuedSubmission, ToolCall } from '../protocol/progress';
+import type { QueuedSubmission, RunOutcome, ToolCall, UnsentSubmission } from '../protocol/progress';
 import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
 import { toMessage } from '../state/message';
 import { shareFields, shareItems } from '../state/share';
 import { ToolCalls } from '../state/tool-calls';
-import type { Submission } from '../thread/submission';
+import type { Submission } from '../thread/outbox/submission';
 import type { ThreadView } from '../thread/thread-view';
 import { defaultsIn, mismatchIn, validate } from './schema';
 import type { Subjects } from './signals';
 import type { Settings } from './tokens';
 
 export interface ProjectionHost {
-  cancel(submission: Submission): void;
+  discard(submission: Submission): void;
+  /** `undefined` once the ref has left the thread. */
+  resend(submission: Submission): Promise<RunOutcome> | undefined;
   /** Runs a function of the app's, and reports what it throws. */
   guard<Result>(callback: () => Result): Result | undefined;
   /** An asynchronous schema has answered. */
@@ -56,6 +58,7 @@ export class Projection {
   readonly #initial: Initial;
   readonly #toolCalls = new ToolCalls();
   readonly #queued = new WeakMap<Submission, QueuedSubmission>();
+  readonly #unsent = new WeakMap<Submission, UnsentSubmission>();
   readonly #isShown = new WeakMap<MessageOrigin, boolean>();
   #view!: ThreadView;
   /** The messages before the step in flight, and the drafts of that step which this ref shows. */
@@ -103,6 +106,7 @@ export class Projection {
       branches,
       isThreadLoading: !!restoring,
       queue: view.queued.map((submission) => this.#entryFor(submission)),
+      unsent: view.unsent.map((submission) => this.#unsentEntryFor(submission, messages)),
       toolCalls: this.#pairing(tail),
       subgraphs: view.subgraphs.list,
     });
@@ -163,10 +167,25 @@ export class Projection {
 
   #entryFor(submission: Submission): QueuedSubmission {
     const entry = this.#queued.get(submission) ?? {
-      input: submission.given,
-      cancel: () => this.#host.cancel(submission),
+      input: submission.intent.given,
+      cancel: () => this.#host.discard(submission),
     };
     this.#queued.set(submission, entry);
+    return entry;
+  }
+
+  #unsentEntryFor(submission: Submission, shown: readonly BaseMessage[]): UnsentSubmission {
+    const { intent, rowKeys } = submission;
+    const messages = shown.filter(({ key }) => rowKeys.includes(key));
+    const old = this.#unsent.get(submission);
+    if (old && shareItems(old.messages, messages) === old.messages) return old;
+    const entry: UnsentSubmission = {
+      input: intent.given ?? intent.input,
+      messages,
+      retry: () => this.#host.resend(submission) ?? Promise.resolve({ status: 'stopped' }),
+      discard: () => this.#host.discard(submission),
+    };
+    this.#unsent.set(submission, entry);
     return entry;
   }
 

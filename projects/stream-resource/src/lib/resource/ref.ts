@@ -9,6 +9,7 @@ import type {
   QueuedSubmission,
   RunOutcome,
   Subgraph,
+  UnsentSubmission,
 } from '../protocol/progress';
 import type { Interrupt, ThreadState } from '../protocol/wire';
 import type { SubmitOptions, UpdateStateOptions } from './options';
@@ -29,9 +30,11 @@ export interface StreamResourceSignals<T extends object = DefaultState, Types ex
   readonly messages: Signal<BaseMessage[]>;
   /** True from `submit()` until no run is active or about to start, and while a thread is being restored. */
   readonly isLoading: Signal<boolean>;
+  /** True while a run is active or about to start. False during a restore or a write. */
+  readonly isRunning: Signal<boolean>;
   /** As in Angular's `Resource`: `idle` before any state, then `loading`, `reloading`, `resolved` or `error`. */
   readonly status: Signal<ResourceStatus>;
-  /** The latest failure. The next submission, `retry()` or `reload()` clears it. */
+  /** The latest failure, whose `source` says what failed. The next submission, `retry()` or `reload()` clears it. */
   readonly error: Signal<StreamResourceError | undefined>;
   readonly snapshot: Signal<StreamResourceSnapshot<StateValue<T>>>;
   /** The first pending interrupt. */
@@ -60,6 +63,10 @@ export interface StreamResourceSignals<T extends object = DefaultState, Types ex
   readonly nextNodes: Signal<string[]>;
   /** Submissions that wait behind the active run, or behind a pending approval. */
   readonly queue: Signal<QueuedSubmission<StateInput<T, Types> | null>[]>;
+  /** What the user gave and the server never stored, oldest first. Each can be sent or discarded. */
+  readonly unsent: Signal<UnsentSubmission<StateInput<T, Types> | null>[]>;
+  /** The `userKey` option as it stands, or `null`. For what a component keeps per user. */
+  readonly userKey: Signal<string | null>;
   /** Every tool call in `messages()`, with its result. An entry keeps its identity until it changes. */
   readonly toolCalls: Signal<TypedToolCall<Types>[]>;
   /** This run's nodes, in the order in which they were first seen. */
@@ -100,7 +107,7 @@ export interface StreamResourceRef<
   stop(): Promise<void>;
   /** Stops listening, and lets the run go on. `reload()` joins it again. */
   disconnect(): void;
-  /** Repeats what failed or was stopped, be it a send, a resume, a restore or a node, without doubling it. */
+  /** Repeats what failed or was stopped, be it a send, an answer, a write, a restore or a node, without doubling it. */
   retry(): Promise<RunOutcome>;
   /** Fetches the thread again and joins its active run. Resolves when the state has arrived. */
   reload(): Promise<void>;
@@ -118,7 +125,7 @@ export interface StreamResourceRef<
   setBranch(id: string): Promise<void>;
   /** Adds older checkpoints to `history()`. */
   loadMoreHistory(): Promise<void>;
-  /** Asks the server to write to the thread, through its reducers. Waits for the active run. */
+  /** Asks the server to write to the thread, through its reducers. Waits for the active run, and for its approval. */
   updateState(
     values: StateInput<T, Types> | StateWrite<StateInput<T, Types>> | null,
     options?: UpdateStateOptions,

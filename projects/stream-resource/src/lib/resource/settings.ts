@@ -2,8 +2,9 @@ import { inject, Injector, untracked } from '@angular/core';
 import { signedOut, StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
-import { type ExchangeOptions, headerEntries } from '../transport/http';
+import { type ExchangeOptions, headerEntries, type RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
+import { fingerprint } from './credentials';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
 import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
@@ -74,8 +75,20 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
   return transport ?? new FetchStreamTransport(http);
 }
 
+/** A ref's own `headers` replace the provider's, which is easily taken for adding to them. */
+export function warnOfHiddenHeaders(injector: Injector, { headers }: ConnectionOptions, assistantId: string): void {
+  const hidden = resolveSettings(injector, {}, assistantId).headers;
+  if (!headers || !hidden || headers === hidden) return;
+  const namesIn = (given: RequestHeaders): string[] =>
+    typeof given === 'function' ? [] : headerEntries(given).map(([name]) => name.toLowerCase());
+  if (typeof hidden !== 'function' && namesIn(hidden).every((name) => namesIn(headers).includes(name))) return;
+  console.warn(
+    `stream-resource: the headers of "${assistantId}" replace those of provideStreamResource(), which are not sent. ` +
+      "Repeat them in the ref's own.",
+  );
+}
+
 /** Equal for refs that may share a thread. Functions are not compared. */
-export function serverOf({ transport, headers = {} }: ConnectionOptions, apiUrl: string): unknown {
-  const entries = typeof headers === 'function' ? [] : headerEntries(headers);
-  return transport ?? JSON.stringify([apiUrl, entries.map(([name, value]) => [name.toLowerCase(), value]).sort()]);
+export function serverOf({ transport, headers }: ConnectionOptions, apiUrl: string): unknown {
+  return transport ?? apiUrl + fingerprint(typeof headers === 'function' ? {} : headers);
 }

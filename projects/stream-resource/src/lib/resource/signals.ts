@@ -1,9 +1,9 @@
-import { type Signal, untracked } from '@angular/core';
+import { computed, type Signal, untracked } from '@angular/core';
 import { toSignal } from '@angular/core/rxjs-interop';
 import { BehaviorSubject } from 'rxjs';
 import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
-import type { QueuedSubmission, ToolCall } from '../protocol/progress';
+import type { QueuedSubmission, ToolCall, UnsentSubmission } from '../protocol/progress';
 import type { ThreadState } from '../protocol/wire';
 import type { Branches } from '../state/branches';
 import { shareItems } from '../state/share';
@@ -12,9 +12,13 @@ import type { StreamResourceSignals } from './ref';
 type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<StreamResourceSignals<Values>[Name]> };
 
 /** What each signal holds at one moment. `branches` is private, and makes `versions()` reactive. */
-export interface SignalValues extends Omit<PublicValues, 'value' | 'queue' | 'history' | 'checkpoints' | 'toolCalls'> {
+export interface SignalValues extends Omit<
+  PublicValues,
+  'value' | 'queue' | 'unsent' | 'userKey' | 'history' | 'checkpoints' | 'toolCalls'
+> {
   value: Values;
   queue: QueuedSubmission[];
+  unsent: UnsentSubmission[];
   history: ThreadState[];
   checkpoints: ThreadState[];
   branches: Branches | undefined;
@@ -25,14 +29,27 @@ export interface SignalValues extends Omit<PublicValues, 'value' | 'queue' | 'hi
 type Name = keyof SignalValues;
 
 /** What a ref shows while it is not at work. */
-const AT_REST = { isLoading: false, isThreadLoading: false, status: 'idle', connection: 'idle', runId: null } as const;
+const AT_REST = {
+  isLoading: false,
+  isRunning: false,
+  isThreadLoading: false,
+  status: 'idle',
+  connection: 'idle',
+  runId: null,
+} as const;
 
 /** One BehaviorSubject per signal. A subject never errors, and is written only when its value has changed. */
 export class Subjects {
   readonly of = {} as { [Key in Name]: BehaviorSubject<SignalValues[Key]> };
   readonly signals = {} as { [Key in Name]: Signal<SignalValues[Key]> };
 
-  constructor(value: Values, messages: BaseMessage[], debugName: string | undefined) {
+  /** @param isHidden While it is true, each signal reads as it did before any thread. */
+  constructor(
+    value: Values,
+    messages: BaseMessage[],
+    debugName: string | undefined,
+    isHidden: false | (() => boolean),
+  ) {
     const initial: SignalValues = {
       ...AT_REST,
       value,
@@ -51,6 +68,7 @@ export class Subjects {
       customEvent: undefined,
       nextNodes: [],
       queue: [],
+      unsent: [],
       toolCalls: () => [],
       nodes: [],
       subgraphs: [],
@@ -64,7 +82,8 @@ export class Subjects {
         debugName: debugName && `${debugName}.${name}`,
       } as const;
       (this.of as Values)[name] = subject;
-      (this.signals as Values)[name] = untracked(() => toSignal(subject, options));
+      const own = untracked(() => toSignal(subject, options));
+      (this.signals as Values)[name] = isHidden ? computed(() => (isHidden() ? first : own()), options) : own;
     }
   }
 

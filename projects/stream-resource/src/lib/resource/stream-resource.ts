@@ -1,5 +1,6 @@
 import { DestroyRef, effect } from '@angular/core';
-import { Binding, missingAssistant } from './binding';
+import { missingAssistant } from '../thread/errors';
+import { Binding } from './binding';
 import { createRef } from './create-ref';
 import type { GraphState, GraphTypes, IfGraph, NotAGraph, TypedGraph } from './graph-types';
 import type { StreamResourceOptions } from './options';

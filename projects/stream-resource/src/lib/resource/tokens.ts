@@ -23,6 +23,11 @@ export interface StreamResourceFeature {
   readonly ɵproviders: Provider[];
 }
 
+/** A `threadId` signal that can let go of its thread, as that of `routeThread()`. */
+export interface ReleasableId {
+  ɵrelease?(): void;
+}
+
 /** A ref's options with the provider's under them. */
 export type Settings = StreamResourceOptions<Values>;
 

@@ -13,6 +13,8 @@ export interface Entry {
 export class Branches {
   #entries: Map<string | number, Entry> | undefined;
   #positions: Map<string, number> | undefined;
+  #repeatedIds: Set<string | undefined> | undefined;
+  #abandoned: MessageVersions | undefined;
   readonly #versions = new Map<string, MessageVersions>();
 
   constructor(
@@ -28,10 +30,10 @@ export class Branches {
     if (!this.#entries) {
       this.#entries = new Map();
       for (const node of this.tree.pathTo(this.tip)) {
-        for (const at of this.tree.addedBy(node)) this.#entries.set(node.messages[at]!.id || at, { node, at });
+        for (const at of this.tree.addedBy(node)) this.#entries.set(this.#nameOf(node.messages, at), { node, at });
       }
     }
-    return position === undefined ? undefined : this.#entries.get(this.committed[position]!.id || position);
+    return position === undefined ? undefined : this.#entries.get(this.#nameOf(this.committed, position));
   }
 
   /** Whether enough is loaded to know where the message's turn starts, and so every version of it. */
@@ -60,7 +62,20 @@ export class Branches {
       versions ??= { index: 0, branches: [this.tip?.id ?? ''] };
       this.#versions.set(message.key, versions);
     }
-    return versions;
+    return this.#withAbandoned(versions, message, base);
+  }
+
+  /** A regeneration that was stopped has left no answer to show versions on, so they go to the message before it. */
+  #withAbandoned(own: MessageVersions, message: BaseMessage, base: readonly BaseMessage[]): MessageVersions {
+    const { tree, tip } = this;
+    const isLast = message.key === this.committed.at(-1)?.key && tip?.messages.length === this.committed.length;
+    if (!isLast || tree.childrenOf(tip.id).length) return own;
+    if (base.findLast(({ type, delivery }) => type !== 'human' || delivery !== 'failed')?.key !== message.key)
+      return own;
+    const others = this.#afterTip().branches.slice(0, -1);
+    if (!others.length) return own;
+    const branches = own.branches.flatMap((id, at) => (at === own.index ? [...others, tip.id] : id));
+    return (this.#abandoned ??= { index: own.index + others.length, branches });
   }
 
   /** An answer with no alternatives of its own has those of the answer before it in its turn. */
@@ -125,9 +140,21 @@ export class Branches {
     return top;
   }
 
+  /** A message goes by its id, or by its position where it has none or shares it with another. */
+  #nameOf(messages: readonly BaseMessage[], at: number): string | number {
+    const { id } = messages[at]!;
+    this.#repeatedIds ??= repeatedIdsIn(this.committed);
+    return id && !this.#repeatedIds.has(id) ? id : at;
+  }
+
   #positionOf(key: string): number | undefined {
     return (this.#positions ??= new Map(this.committed.map((message, at) => [message.key, at]))).get(key);
   }
+}
+
+function repeatedIdsIn(messages: readonly BaseMessage[]): Set<string | undefined> {
+  const seen = new Set<string | undefined>();
+  return new Set(messages.map(({ id }) => id).filter((id) => seen.size === seen.add(id).size));
 }
 
 /** Other clients keep a message's id when they edit it, so the id alone does not make two the same version. */

@@ -1,18 +1,15 @@
-import { asString, toList, type Values } from '../protocol/json';
+import type { Snapshot } from '../backend/snapshot';
+import { toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { ThreadState } from '../protocol/wire';
 import type { Conversation } from './conversation';
 import { share } from './share';
 import type { Committed } from './subgraphs';
-import { checkpointIdOf, valuesOf } from './tasks';
 import { Transcript } from './transcript';
 
 /** A loaded checkpoint. */
-export interface TreeNode {
+export interface TreeNode extends Snapshot {
   id: string;
-  parentId: string | undefined;
-  /** As the server wrote them. */
-  values: Values;
   messages: BaseMessage[];
   /** For `history()`, with our messages in its values. */
   state: ThreadState;
@@ -79,15 +76,15 @@ export class CheckpointTree {
   }
 
   /** @param page Newest first, as the server sends it. */
-  withOlder(page: readonly ThreadState[], live: Conversation): CheckpointTree {
-    const unknown = page.filter((state) => !this.get(checkpointIdOf(state)));
+  withOlder(page: readonly Snapshot[], live: Conversation): CheckpointTree {
+    const unknown = page.filter(({ checkpointId }) => !this.get(checkpointId));
     const older = this.#read(unknown, this.nodes[0], live).reverse();
     // A short page need not be the last.
     return new CheckpointTree([...older, ...this.nodes], !older[0]?.parentId);
   }
 
   /** @param page Newest first, reaching back to a loaded checkpoint or to the child of the newest. */
-  withNewer(page: readonly ThreadState[], live: Conversation): CheckpointTree {
+  withNewer(page: readonly Snapshot[], live: Conversation): CheckpointTree {
     const newer = this.#read([...page].reverse(), undefined, live);
     const overlap = this.nodes.findIndex(({ id }) => id === newer[0]?.id);
     return new CheckpointTree(
@@ -97,23 +94,22 @@ export class CheckpointTree {
   }
 
   /** Each checkpoint holds the whole state, so it shares what it can with its nearest relative. */
-  #read(states: readonly ThreadState[], previous: TreeNode | undefined, live: Conversation): TreeNode[] {
+  #read(states: readonly Snapshot[], previous: TreeNode | undefined, live: Conversation): TreeNode[] {
     const { messagesKey, keys } = live;
     const read = new Map<string | undefined, TreeNode>();
     const rawIn = (values: Values): readonly unknown[] => toList(values[messagesKey]);
     return states.flatMap((given) => {
-      const id = checkpointIdOf(given);
+      const { checkpointId: id, parentId } = given;
       if (!id) return [];
-      const parentId = asString(given.parent_checkpoint?.checkpoint_id);
       const known = this.get(id);
       const relative = known ?? read.get(id) ?? this.childrenOf(id)[0] ?? previous;
       const near: Committed = relative
         ? { values: relative.values, transcript: new Transcript(rawIn(relative.values), relative.messages) }
         : live;
-      const values = share(near.values, valuesOf(given));
+      const values = share(near.values, given.values);
       const { messages } = near.transcript.next(rawIn(values), keys);
-      const state = share(known?.state, { ...given, values: { ...values, [messagesKey]: messages } });
-      previous = state === known?.state ? known : { id, parentId, values, messages, state };
+      const state = share(known?.state, { ...given.state, values: { ...values, [messagesKey]: messages } });
+      previous = state === known?.state ? known : { ...given, id, values, messages, state };
       read.set(parentId, previous);
       return [previous];
     });

@@ -1,13 +1,12 @@
-import { filterKeys, isRecord, toList, type Values } from '../protocol/json';
+import type { Snapshot } from '../backend/snapshot';
+import { filterKeys, toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
-import type { ThreadState } from '../protocol/wire';
-import { isWithin } from './catch-up';
 import { Draft } from './draft';
 import { Keys } from './keys';
 import { idOf } from './message';
 import { Overlay } from './overlay';
 import { share, shareWithin } from './share';
-import { hasWritten, tasksOf, waitingTasksOf } from './tasks';
+import { isWithin, tasksOf, waitingTasksOf } from './tasks';
 import { Transcript } from './transcript';
 
 /** The root graph's committed state, and what lies over it until the server commits again. */
@@ -35,6 +34,7 @@ export class Conversation {
   /** Shows messages as being sent, and `values` in place of the state, until the next snapshot. */
   send(messages: readonly BaseMessage[], values?: Values): void {
     const keys = new Set(messages.map(({ key }) => key));
+    if (messages.some(({ key }) => !this.overlay.has(key))) this.overlay.kept.anchor(this.transcript.messages);
     this.overlay.kept.remove(({ key }) => keys.has(key));
     for (const message of this.#unstored(messages)) this.overlay.add(Draft.of(message));
     if (!values) return;
@@ -49,6 +49,7 @@ export class Conversation {
       .filter(({ key }) => !this.overlay.has(key))
       .map((message) => Draft.of(message));
     for (const draft of drafts) draft.mark('failed');
+    if (drafts.length) this.overlay.kept.anchor(this.transcript.messages);
     this.overlay.kept.add(drafts, this.transcript.messages);
   }
 
@@ -64,9 +65,10 @@ export class Conversation {
   }
 
   /** Takes the values of a fetched state, which hold nothing from the tasks that it lists as unfinished. */
-  adopt(values: Values, state: ThreadState): void {
-    const tasks = tasksOf(state);
-    const unfinished = tasks.filter((task) => !hasWritten(task));
+  adopt(snapshot: Snapshot): void {
+    let { values } = snapshot;
+    const tasks = tasksOf(snapshot);
+    const unfinished = tasks.filter(({ writes }) => !writes);
     const messages = values[this.messagesKey];
     // A thread that arrives in one piece would otherwise hold each message's metadata and empty fields apart.
     if (Array.isArray(messages) && !this.transcript.raw.length) {
@@ -74,13 +76,17 @@ export class Conversation {
     }
     this.commit(values, ({ source }) => !unfinished.some((task) => isWithin(source?.task, task)));
     // Where events were missed, a draft can be left from a step or an attempt before the one that has paused.
-    for (const draft of waitingTasksOf(state).length ? this.overlay.live : []) {
+    for (const draft of waitingTasksOf(snapshot).length ? this.overlay.live : []) {
       const namespace = draft.source?.task;
       draft.isInternal ||= !!namespace?.includes(':') && !tasks.some((task) => isWithin(namespace, task));
     }
-    this.#writers = tasks.flatMap(({ name, result }) =>
-      toList(isRecord(result) ? result[this.messagesKey] : []).map(() => name),
-    );
+    this.#writers = tasks.flatMap(({ name, writes }) => toList(writes?.[this.messagesKey]).map(() => name));
+  }
+
+  /** Takes a change of the state in mid-step, which leaves the messages and the drafts as they are. */
+  change(values: Values): void {
+    const messages = filterKeys(this.values, (key) => key === this.messagesKey);
+    this.values = share(this.values, { ...values, ...messages });
   }
 
   /** Takes the state of another branch. */

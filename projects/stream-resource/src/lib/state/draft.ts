@@ -6,7 +6,7 @@ import { hasMedia } from './content';
 /** The task that wrote a message. */
 export interface Source {
   origin: MessageOrigin;
-  /** The task's `langgraph_checkpoint_ns`. */
+  /** The task's own path, which ends in its `node:taskId`. */
   task: string;
   /** The node of the root graph that it runs under. */
   rootNode: string;
@@ -22,7 +22,7 @@ export interface Source {
 export class Draft {
   /** Every id that it has gone by. */
   readonly ids: string[] = [];
-  /** The metadata of its latest chunk, by which the next one is recognised. */
+  /** The writer of its latest chunk, by which the next one is recognised. */
   metadata: unknown;
   /** Its server tells chunks from whole messages by their type. */
   isChunked = false;

@@ -1,5 +1,6 @@
 import type { BaseMessage } from '../protocol/messages';
 import type { Draft } from './draft';
+import type { Keys } from './keys';
 
 interface Entry {
   draft: Draft;
@@ -8,13 +9,68 @@ interface Entry {
   before: string | undefined;
 }
 
-/** Messages that the server never stored but the user saw or typed. They stay in their place while the thread is open. */
+/** A committed message, named in a way that holds when the thread is opened anew. */
+interface Neighbour {
+  id: string | undefined;
+  at: number;
+}
+
+/** A kept message of a thread that has been closed. */
+export interface ParkedRow {
+  draft: Draft;
+  after?: Neighbour | undefined;
+  before?: Neighbour | undefined;
+}
+
+/** Messages that the server never stored but the user saw or typed. They stay in their place. */
 export class Kept {
   #entries: Entry[] = [];
   #merged: { committed: BaseMessage[]; entries: Entry[]; messages: BaseMessage[] } | undefined;
 
+  /** Input that has no place in the conversation yet. It shows after all else, until the user sends more. */
+  trailing: readonly Draft[] = [];
+
   get drafts(): Draft[] {
-    return this.#entries.map(({ draft }) => draft);
+    return this.#entries.map(({ draft }) => draft).concat(this.trailing);
+  }
+
+  anchor(committed: readonly BaseMessage[]): void {
+    this.add(this.trailing, committed);
+    this.trailing = [];
+  }
+
+  /** The conversation is gone, and with it all but what the user typed. */
+  uproot(): void {
+    this.trailing = this.drafts.filter(({ source }) => !source);
+    this.#entries = [];
+  }
+
+  park(committed: readonly BaseMessage[], keys: Keys): ParkedRow[] {
+    const named = (key: string | undefined): Neighbour | undefined =>
+      key ? { id: keys.idOf(key), at: committed.findLastIndex((message) => message.key === key) } : undefined;
+    return [
+      ...this.#entries.map(({ draft, after, before }) => ({ draft, after: named(after), before: named(before) })),
+      ...this.trailing.map((draft) => ({ draft })),
+    ];
+  }
+
+  /** The thread may have gone on since the rows were parked, and may have stored some of them. */
+  unpark(rows: readonly ParkedRow[], committed: readonly BaseMessage[], keys: Keys): void {
+    const keyOf = (named?: Neighbour): string | undefined =>
+      named && (named.id ? keys.of(named.id) : (committed[named.at]?.key ?? keys.mint()));
+    const stored = new Set(committed.map(({ id }) => id));
+    const entries: Entry[] = [];
+    const trailing: Draft[] = [];
+    for (const { draft, ...row } of rows) {
+      const after = keyOf(row.after);
+      const next = committed[committed.findLastIndex(({ key }) => key === after) + 1 || (after ? -1 : 0)];
+      const entry = { draft, after, before: keyOf(row.before) ?? next?.key };
+      if (draft.ids.some((id) => stored.has(id))) continue;
+      if (draft.source || (row.before && gapOf(entry, committed) >= 0)) entries.push(entry);
+      else trailing.push(draft);
+    }
+    this.#entries = [...entries, ...this.#entries];
+    this.trailing = [...trailing, ...this.trailing];
   }
 
   add(drafts: readonly Draft[], committed: readonly BaseMessage[]): void {
@@ -26,6 +82,7 @@ export class Kept {
   remove(isGone: (draft: Draft) => boolean): void {
     const entries = this.#entries.filter(({ draft }) => !isGone(draft));
     if (entries.length < this.#entries.length) this.#entries = entries;
+    this.trailing = this.trailing.filter((draft) => !isGone(draft));
   }
 
   /**
@@ -37,9 +94,12 @@ export class Kept {
     return () => {
       const present = new Set(this.drafts);
       const restored = saved.filter(({ draft }) => draft.source || present.has(draft));
-      const added = this.drafts.filter((draft) => !saved.some((old) => old.draft === draft));
+      const added = this.#entries.filter(({ draft }) => !saved.some((old) => old.draft === draft));
       this.#entries = restored;
-      this.add(added, committed);
+      this.add(
+        added.map(({ draft }) => draft),
+        committed,
+      );
     };
   }
 

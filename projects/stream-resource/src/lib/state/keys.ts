@@ -22,6 +22,11 @@ export class Keys {
     return (id && this.#byId.get(id)) || this.give(id, this.mint());
   }
 
+  idOf(key: string | undefined): string | undefined {
+    for (const [id, given] of this.#byId) if (given === key) return id;
+    return undefined;
+  }
+
   give(id: string | undefined, key: string): string {
     if (id) this.#byId.set(id, key);
     return key;

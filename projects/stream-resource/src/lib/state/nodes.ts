@@ -1,4 +1,3 @@
-import { asString, toList, type Values } from '../protocol/json';
 import type { NodeProgress, NodeStatus } from '../protocol/progress';
 import { namespaceOf } from './namespace';
 
@@ -29,12 +28,9 @@ export class Nodes {
     else this.#write(at, this.list[at]!, 'done');
   }
 
-  task(path: string, task: Values): void {
+  task(path: string, name: string, taskId: string, status: NodeStatus): void {
     this.#hasTasks = true;
-    let status: NodeStatus = 'result' in task ? 'done' : 'running';
-    if (task['error']) status = 'error';
-    if (status !== 'running' && toList(task['interrupts']).length) status = 'interrupted';
-    this.set(path, asString(task['name']) ?? '', asString(task['id']) ?? '', status);
+    this.set(path, name, taskId, status);
   }
 
   endAll(status: NodeStatus): void {

@@ -56,7 +56,7 @@ export class Overlay {
   }
 
   /** Takes a chunk or a whole message. Returns its draft if that has just appeared. */
-  receive(raw: Values, source: Source, metadata: unknown, committed: Transcript): Draft | undefined {
+  receive(raw: Values, source: Source, metadata: unknown, committed: Transcript, isWhole: boolean): Draft | undefined {
     const id = asString(raw['id']);
     const type = typeOf(raw);
     if (type === 'remove' || (id && (committed.indexOf(id) >= 0 || this.#handedOver.has(id)))) return undefined;
@@ -76,7 +76,7 @@ export class Overlay {
     // A node that stores its model's answer under a new id sends it again. It may also have added a message of its
     // own, which then shows with the snapshot.
     if (isRestated && !known) draft.mark('done');
-    else if (type !== 'ai' || isRestated || (draft.isChunked && !isChunk(raw))) {
+    else if (isWhole || type !== 'ai' || isRestated || (draft.isChunked && !isChunk(raw))) {
       draft.replace(toMessage(raw, draft.key, 'done', source.origin));
     } else {
       draft.metadata = metadata;

@@ -1,18 +1,18 @@
 import { StreamResourceError, toStreamError } from '../protocol/error';
 import { sleep } from './abort';
-import type { Thread } from './thread';
+import type { Link } from './link';
 
 const FIRST_DELAY_MS = 200;
 
 /** Paces attempts to reach the server, and gives up when it has been out of reach for too long. */
 export class Backoff {
-  readonly #thread: Thread;
+  readonly #link: Link;
   readonly #signal: AbortSignal;
   #attempts = 0;
   #lostAt: number | undefined;
 
-  constructor(thread: Thread, signal: AbortSignal) {
-    this.#thread = thread;
+  constructor(link: Link, signal: AbortSignal) {
+    this.#link = link;
     this.#signal = signal;
   }
 
@@ -30,7 +30,7 @@ export class Backoff {
   /** Waits before the next attempt. Throws `failure` if it cannot pass, and a `network` error when it is too late. */
   async wait(failure?: StreamResourceError): Promise<void> {
     if (failure && !failure.retryable) throw failure;
-    const { maxDelayMs, giveUpMs } = this.#thread.latest.reconnect;
+    const { maxDelayMs, giveUpMs } = this.#link.member.reconnect;
     const left = (this.#lostAt ??= Date.now()) + giveUpMs - Date.now();
     const asked = failure?.retryAfterMs ?? 0;
     if (left <= 0 || asked > left) {
@@ -45,7 +45,7 @@ export class Backoff {
     // The browser coming back cuts our own pause short, but not one that the server asked for.
     if (asked) await sleep(asked, this.#signal);
     await sleep(Math.max(0, Math.min(delay, left - asked)), this.#signal, (wake) =>
-      this.#thread.onWake(() => {
+      this.#link.onWake(() => {
         // A network that has just come up may well fail once more.
         this.#attempts = 0;
         wake();

@@ -2,187 +2,258 @@ import { usageError } from '../protocol/error';
 import type { Values } from '../protocol/json';
 import type { BaseMessage, MessageContent } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
-import { editOf, regenerationOf, verifyCheckpoint } from './fork';
-import type { History } from './history';
-import { joinOf } from './join';
-import type { Member, Platform } from './member';
+import type { ParkedRow } from '../state/kept';
+import { tasksOf } from '../state/tasks';
+import { ThreadModel } from '../state/thread-model';
+import { forkPosition } from './branches/fork';
+import { History } from './branches/history';
+import { showBranch } from './branches/shown-state';
+import { composeView } from './compose-view';
+import { busyError, missingAssistant } from './errors';
+import { Failures } from './failures';
+import { Link } from './link';
+import type { Member, Platform, ThreadAddress } from './member';
+import { bindAnswer } from './outbox/answers';
+import { editIntent, regenerationIntent, submitIntent } from './outbox/create-intent';
+import { type Edit, type Intent, intentBase, isFork, type Regeneration, type RunOptions } from './outbox/intent';
+import { Outbox } from './outbox/outbox';
+import { readInput } from './outbox/read-input';
+import { strategyOf } from './outbox/rules';
+import { Submission } from './outbox/submission';
+import type { Parts } from './parts';
 import { Publisher } from './publisher';
-import { Queue } from './queue';
-import { Restore } from './restore';
-import { busyError } from './run-request';
-import {
-  bindAnswers,
-  checkpointIdIn,
-  createSubmission,
-  readInput,
-  strategyOf,
-  type RunOptions,
-  type Submission,
-} from './submission';
-import { Thread, type ThreadAddress } from './thread';
-import { viewOf } from './thread-view';
+import { type Access, Restore } from './restore';
+import { Scheduler } from './scheduler';
 
-/** A thread that is open in this page, as its refs use it. It only delegates. */
+/** What the server never stored of a thread that has been closed. It holds no state, no ref and no connection. */
+export interface Leftovers {
+  rows: ParkedRow[];
+  shelved: [latest: Submission[], aside: Submission[]];
+}
+
+/** A thread that is open in this page, as its refs use it. It puts the parts together, and holds no state itself. */
 export class LiveThread {
+  readonly link: Link;
   readonly history: History;
-  readonly queue: Queue;
-  readonly #thread: Thread;
+  readonly #parts: Parts;
+  readonly #scheduler: Scheduler;
   readonly #restore: Restore;
 
-  /** @param onDenied The server no longer lets this user see the thread. */
-  constructor(address: ThreadAddress, first: Member, platform: Platform, onDenied: () => void) {
-    const publisher: Publisher = new Publisher(platform, () =>
-      viewOf(thread, this.queue, this.history, this.#restore.phase),
-    );
-    const thread: Thread = (this.#thread = new Thread(address, first, platform, publisher));
-    this.history = thread.history;
-    this.queue = new Queue(thread, this.history);
-    this.#restore = new Restore(thread, this.queue, this.history, onDenied);
+  constructor(address: ThreadAddress, first: Member, platform: Platform, onAccess: (access: Access) => void) {
+    const link = (this.link = new Link(address, first, platform));
+    const model = new ThreadModel(address.messagesKey);
+    const failures = new Failures();
+    const publisher = new Publisher(platform, () => {
+      const { phase } = this.#restore;
+      return composeView(
+        this.#parts,
+        this.#scheduler,
+        phase === 'loading' || phase === 'reloading' ? phase : undefined,
+      );
+    });
+    const history = (this.history = new History(link, model.conversation, failures, () => publisher.now()));
+    this.#parts = { link, model, history, failures, publisher, outbox: new Outbox(model.conversation) };
+    this.#scheduler = new Scheduler(this.#parts, () => this.#restore.start('resolving'));
+    this.#restore = new Restore(this.#parts, this.#scheduler, onAccess);
     if (address.threadId) this.#restore.open();
   }
 
-  get id(): string | null {
-    return this.#thread.id;
+  get members(): readonly Member[] {
+    return this.#parts.publisher.members;
   }
 
-  get members(): readonly Member[] {
-    return this.#thread.publisher.members;
+  /** It holds nothing that the user has asked for. */
+  get isUntouched(): boolean {
+    return !this.#restore.isHalted && !this.#scheduler.turns.length && !this.#parts.outbox.shelf.all.length;
+  }
+
+  /** It is being loaded for the first time, and is untouched. */
+  get isOpening(): boolean {
+    return this.#restore.phase === 'loading' && this.isUntouched;
   }
 
   attach(member: Member, takesOver: boolean): void {
-    const thread = this.#thread;
-    thread.latest = member;
-    thread.publisher.members = [...this.members, member];
+    const scheduler = this.#scheduler;
+    this.link.serve(member);
+    this.#parts.publisher.seat([...this.members, member]);
     if (takesOver) this.#restore.checkAccess();
-    else if (!this.queue.active && !this.#restore.phase && !this.history.selected) this.queue.runTools();
-    this.queue.advance();
+    else if (!scheduler.active && !this.#restore.phase && !this.history.viewed) scheduler.runTools();
+    scheduler.advance();
   }
 
   detach(member: Member): void {
-    const thread = this.#thread;
-    thread.publisher.members = this.members.filter((other) => other !== member);
-    thread.latest = this.members.at(-1) ?? thread.latest;
+    this.#parts.publisher.seat(this.members.filter((other) => other !== member));
+    this.link.serve(this.members.at(-1) ?? this.link.member);
+  }
+
+  publish(): void {
+    this.#parts.publisher.now();
   }
 
   submit(sender: Member, given: Values | null, options: RunOptions, answers?: Values): Promise<RunOutcome> {
-    return this.#enqueue(() => {
-      const { conversation } = this.#thread.model;
-      const { command, resume } = options;
-      const isCommand = !!(answers ?? command) || resume !== undefined;
-      // A command takes no input, so input goes along as its update.
-      const input = command?.update ? { ...given, ...command.update } : given;
-      const submission = createSubmission(isCommand || !given ? 'continue' : 'send', sender, {
-        given,
-        options,
-        answers,
-        ...readInput(input, conversation),
-      });
-      // During a restore the interrupts are not known yet, and the answer is bound at its turn.
-      if (!this.#restore.phase && !options.checkpoint) bindAnswers(submission, this.queue.questions);
-      if (this.#forkAt(submission)) submission.kind = 'fork';
-      return submission;
+    const { model } = this.#parts;
+    return this.#enqueue(sender, () => {
+      const intent = submitIntent({ ...intentBase(sender.defaults(), options), given }, model.conversation, answers);
+      // An answer that is given before the interrupts are known gets its question at its turn.
+      const isEarly = isFork(intent) || (!!this.#restore.phase && !model.interrupts.length);
+      return intent.kind === 'answer' && !isEarly ? bindAnswer(intent, this.#scheduler.questions, model) : intent;
     });
   }
 
   updateState(sender: Member, given: Values | null, options: RunOptions): Promise<RunOutcome> {
-    return this.#enqueue(() => {
-      const input = readInput(given, this.#thread.model.conversation);
-      const submission = createSubmission('write', sender, { given, options, ...input });
-      this.#forkAt(submission);
-      return submission;
-    });
+    const { conversation } = this.#parts.model;
+    return this.#enqueue(sender, () => ({
+      ...intentBase(sender.defaults(), options),
+      ...readInput(given, conversation),
+      kind: 'write',
+      given,
+    }));
   }
 
   edit(sender: Member, message: BaseMessage, content: MessageContent): Promise<RunOutcome> {
-    return this.#enqueue(() => editOf(this.#thread, this.history, sender, message, content));
+    const { model, outbox } = this.#parts;
+    const earlier = [...outbox.shelf.all, ...this.#scheduler.turns.map(({ submission }) => submission)];
+    const intents = earlier.map(({ intent }) => intent);
+    return this.#fork(sender, () => editIntent(sender.defaults(), model.conversation, { message, content }, intents));
   }
 
   regenerate(sender: Member, message: BaseMessage | undefined): Promise<RunOutcome> {
-    return this.#enqueue(() => regenerationOf(this.#thread, this.history, sender, message));
+    return this.#fork(sender, () => regenerationIntent(sender.defaults(), this.#parts.model.conversation, message));
   }
 
   join(sender: Member, runId: string): Promise<RunOutcome> {
-    return this.#enqueue(() => {
-      if (!this.id) throw usageError('joinStream() needs the thread of the run. Set threadId first.');
-      return joinOf(this.#thread, sender, runId);
-    });
+    const create = (): Intent => {
+      if (this.link.id) return { ...intentBase(sender.defaults()), kind: 'join' };
+      throw usageError('joinStream() needs the thread of the run.', ngDevMode && 'Set threadId first.');
+    };
+    return this.#enqueue(sender, create, runId);
   }
 
   stop(action: 'interrupt' | 'detach'): Promise<void> {
-    this.#restore.onFound = action === 'detach' ? 'leave' : 'cancel';
-    return this.queue.stop(action);
+    this.#restore.halt(action);
+    return this.#scheduler.stop(action);
   }
 
   async retry(sender: Member): Promise<RunOutcome> {
-    const thread = this.#thread;
-    const redo = thread.failure?.redo;
-    thread.failure = undefined;
-    thread.wake();
-    const redone = redo?.();
+    const { failures } = this.#parts;
+    const { shown } = failures;
+    const cleared = failures.clearAll();
+    this.link.wake();
+    const redone = Promise.all(cleared.map(({ redo }) => redo?.()));
     // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
-    const failed = redo && !this.#restore.phase ? [] : this.queue.retries.take(sender, !this.queue.isBusy);
-    const pending = failed.map((submission) => this.queue.add(submission));
-    thread.publisher.now();
+    const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !this.#restore.phase;
+    const pending = (standsAlone ? [] : this.#takeRetries(sender)).map((one) => this.#scheduler.add(one, sender, true));
+    this.publish();
     await redone;
-    if (redo) thread.publisher.now();
+    if (cleared.length) this.publish();
     const outcomes = await Promise.all(pending);
-    const error = (thread.failure as Thread['failure'])?.error;
     const own = outcomes.find(({ status }) => status === 'error') ?? outcomes.at(-1);
+    const error = failures.shown;
     return own ?? (error ? { status: 'error', error } : { status: 'success' });
   }
 
+  /** Sends one entry of `unsent()`. */
+  resend(sender: Member, submission: Submission): Promise<RunOutcome> {
+    const { outbox, failures } = this.#parts;
+    if (!outbox.shelf.remove(submission)) return Promise.resolve({ status: 'stopped' });
+    failures.clearAll();
+    // One that may have a run of its own looks for that itself.
+    this.#restore.ensureCurrent(!submission.mayBeGoing);
+    return this.#scheduler.add(submission, sender, true);
+  }
+
+  /** Takes back an entry of `queue()` or `unsent()`. */
+  discard(submission: Submission): void {
+    const { outbox, failures } = this.#parts;
+    if (this.#scheduler.active?.turn.submission === submission) return;
+    // A run that it may have made is beyond taking back, but can still be stopped.
+    if (outbox.shelf.remove(submission) && submission.isGoing) {
+      outbox.shelf.add(new Submission({ ...intentBase(submission.intent.defaults), kind: 'join' }, submission.runId));
+    }
+    outbox.discard(submission);
+    failures.withdraw(submission);
+    this.#scheduler.advance();
+  }
+
+  /** What waits is left for the user to send, as they may not be the one who wrote it. */
+  holdBack(): void {
+    this.#parts.outbox.shelveWaiting(({ submission }) => submission.intent.given !== undefined);
+  }
+
   async reload(): Promise<void> {
-    const thread = this.#thread;
-    thread.failure = undefined;
+    this.#parts.failures.clearAll();
     // An active run keeps the view current, and a state fetched beside it could be older than its stream.
-    if (thread.id && !this.queue.active) return this.#restore.start('reloading');
-    thread.wake();
-    thread.publisher.now();
+    if (this.link.id && !this.#scheduler.active) return this.#restore.start('reloading');
+    this.link.wake();
+    this.publish();
   }
 
   setBranch(id: string): Promise<void> {
-    const thread = this.#thread;
-    thread.failure = undefined;
-    if (!this.queue.isBusy) return this.queue.block(() => this.history.select(id).catch((error) => thread.fail(error)));
-    thread.fail(busyError());
-    return Promise.resolve(thread.publisher.now());
+    const { failures } = this.#parts;
+    const refuse = (problem: unknown): void => void failures.report('call', problem);
+    // The other errors were those of the branch that has been left.
+    const succeed = (hasMoved: boolean): void => void (hasMoved ? failures.clearAll() : failures.clear('call'));
+    if (!this.#scheduler.isBusy) return this.#scheduler.block(() => showBranch(this.#parts, id).then(succeed, refuse));
+    refuse(busyError());
+    return Promise.resolve(this.publish());
   }
 
-  dispose(): void {
-    this.#thread.publisher.dispose();
-    void this.queue.stop('detach');
-    this.#thread.dispose();
+  /** Takes back what an earlier visit left. */
+  inherit({ rows, shelved }: Leftovers): void {
+    const { model, outbox } = this.#parts;
+    const { overlay, transcript, keys } = model.conversation;
+    overlay.kept.unpark(rows, transcript.messages, keys);
+    outbox.shelf.restore(...shelved);
   }
 
-  #enqueue(create: () => Submission): Promise<RunOutcome> {
-    const thread = this.#thread;
-    thread.failure = undefined;
+  /** Ends all that is going on in the page, and cancels nothing on the server. */
+  close(): Leftovers {
+    const { model, outbox, publisher } = this.#parts;
+    const { overlay, transcript, keys } = model.conversation;
+    publisher.dispose();
+    void this.#scheduler.stop('detach');
+    this.link.close();
+    // A run that goes on will bring its whole answer.
+    const going = this.link.knowledge === 'stale' && outbox.shelf.lost?.runId;
+    if (going) overlay.kept.remove(({ source }) => source?.origin.runId === going);
+    return { rows: overlay.kept.park(transcript.messages, keys), shelved: outbox.shelf.park() };
+  }
+
+  /** While something runs this may be a double click, which must not reach further back. */
+  #takeRetries(sender: Member): Submission[] {
+    const { model, outbox } = this.#parts;
+    const latest = outbox.shelf.takeLatest();
+    if (latest.length || this.#scheduler.isBusy) return latest;
+    // After a refresh only the state tells that a step is unfinished.
+    const isUnfinished = (model.nextNodes.length || tasksOf(model.head).length) && !model.isPaused;
+    if (isUnfinished) return [new Submission({ ...intentBase(sender.defaults()), kind: 'continue' })];
+    return outbox.shelf.takeAside();
+  }
+
+  /** A fork that could start at once is refused at once, and leaves nothing behind. */
+  #fork(sender: Member, create: () => Edit | Regeneration): Promise<RunOutcome> {
+    return this.#enqueue(sender, () => {
+      const intent = create();
+      if (!this.#scheduler.isBusy && !this.#restore.phase) forkPosition(this.#parts.model.conversation, intent);
+      return intent;
+    });
+  }
+
+  #enqueue(sender: Member, create: () => Intent, runId?: string): Promise<RunOutcome> {
+    const { failures } = this.#parts;
     try {
-      if (!thread.platform.canStream) throw usageError('A server render starts no run. Submit from the browser.');
-      const submission = create();
-      if (!this.queue.active) this.#restore.ensureCurrent(strategyOf(submission) === 'enqueue');
-      return this.queue.add(submission);
+      if (!this.link.address.assistantId) throw missingAssistant();
+      if (!this.link.platform.canStream) {
+        throw usageError('A server render starts no run.', ngDevMode && 'Submit from the browser.');
+      }
+      const submission = new Submission(create(), runId);
+      failures.clearAll();
+      this.#restore.ensureCurrent(strategyOf({ submission, sender }) === 'enqueue');
+      return this.#scheduler.add(submission, sender);
     } catch (problem) {
-      const error = thread.fail(problem);
-      thread.publisher.now();
+      const error = failures.report('call', problem);
+      this.publish();
       return Promise.resolve({ status: 'error', error });
     }
-  }
-
-  /** Makes a submission with the `checkpoint` option check it first. Returns whether it has that option. */
-  #forkAt(submission: Submission): boolean {
-    const thread = this.#thread;
-    const checkpointId = (submission.checkpointId = checkpointIdIn(submission.options));
-    if (!checkpointId) return false;
-    submission.prepare = async (signal): Promise<void> => {
-      const values = await verifyCheckpoint(thread, this.history, checkpointId, signal);
-      signal.throwIfAborted();
-      if (submission.kind === 'write') return;
-      this.history.forkedAt = checkpointId;
-      if (values) thread.model.conversation.jump(values);
-      thread.model.conversation.dropOptimistic();
-      thread.publisher.now();
-    };
-    return true;
   }
 }

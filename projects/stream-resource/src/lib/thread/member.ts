@@ -1,43 +1,72 @@
+import type { AgentEvent } from '../backend/agent-event';
+import type { Backend } from '../backend/backend';
+import type { RunSettings } from '../backend/run';
+import type { Snapshot } from '../backend/snapshot';
 import type { StateChannels } from '../protocol/channels';
 import type { Values } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
-import type { MultitaskStrategy, RunConfig, StreamEvent, ThreadState } from '../protocol/wire';
-import type { StreamTransport } from '../transport/stream-transport';
+import type { MultitaskStrategy, StreamEvent } from '../protocol/wire';
 import type { ThreadView } from './thread-view';
 
 export type BrowserToolRunner = (args: Values, context: { signal: AbortSignal }) => unknown;
 
+/** The events that refs are told of. */
+export type News = Extract<AgentEvent, { type: 'custom' | 'update' }>;
+
 /** Something to tell a ref once its signals have changed. */
-export type Notice =
-  | { type: 'created'; threadId: string }
-  | { type: 'event'; event: StreamEvent }
-  | { type: 'finish'; outcome: RunOutcome };
+export type Notice = { type: 'created'; threadId: string } | { type: 'finish'; outcome: RunOutcome } | News;
 
 /** A ref, as its thread sees it. */
 export interface Member {
-  readonly transport: StreamTransport;
+  readonly backend: Backend;
   readonly reconnect: { idleMs: number; maxDelayMs: number; giveUpMs: number };
   readonly throttleMs: number;
-  readonly streamMode: readonly string[];
+  /** It asks for updates in place of snapshots. */
+  readonly asksForLean: boolean;
   readonly multitaskStrategy: MultitaskStrategy;
   readonly closeToolCalls: boolean;
   readonly channels: StateChannels | undefined;
   readonly browserTools: Readonly<Record<string, BrowserToolRunner | undefined>>;
+  readonly credentials: Credentials;
   /** The options that can be Signals, as they stand now. */
-  defaults(): { config?: RunConfig | undefined; context?: object | undefined; threadMetadata?: Values | undefined };
+  defaults(): RunSettings & { threadMetadata?: Values | undefined };
   readonly screen: {
     show(view: ThreadView): void;
     /** Since the last `show()`, drafts have grown and nothing else has changed. */
     showTokens(): void;
   };
   notify(notice: Notice): void;
-  /** The thread has been dropped, and must be opened anew. */
-  reopen(): void;
+  /** Gets each event of the wire, for a ref that logs them. */
+  readonly overhear: ((event: StreamEvent) => void) | undefined;
+}
+
+/** Who a ref's requests are made as, as far as the page can tell. Equal texts mean the same user. */
+export interface Credentials {
+  /** Those of its latest request. */
+  readonly sent: string | undefined;
+  /** Those that a request would have now. `undefined` if they cannot be read. */
+  current(): string | undefined | Promise<string | undefined>;
+  /** Cuts them out of a server's text. */
+  redact(text: string): string;
+}
+
+/** Which thread a ref asks for, and for whom. */
+export interface ThreadAddress {
+  /** Equal for refs that reach the same server with the same static headers. */
+  server: unknown;
+  assistantId: string;
+  messagesKey: string;
+  threadId: string | null;
+  userKey: string | null;
+  /** Whether `userKey` still names the user who is signed in. */
+  isSignedIn(): boolean;
+  /** Stands for the ref where nothing tells who the user is. Only it gets back what the server cannot vouch for. */
+  holder: object | undefined;
 }
 
 /** A thread as a server render hands it to the browser. */
 export interface Handover {
-  state: ThreadState;
+  snapshot: Snapshot;
   isRunning: boolean;
 }
 

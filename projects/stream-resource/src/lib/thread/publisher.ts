@@ -1,3 +1,4 @@
+import type { StreamEvent } from '../protocol/wire';
 import type { Change } from '../state/thread-model';
 import type { Member, Notice, Platform } from './member';
 import type { ThreadView } from './thread-view';
@@ -9,6 +10,7 @@ export class Publisher {
   #members: readonly Member[] = [];
   /** The shortest that any member asks for. */
   #throttleMs = 0;
+  #isOverheard = false;
   #notices: Notice[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The most that has changed since the last publish. */
@@ -24,9 +26,19 @@ export class Publisher {
     return this.#members;
   }
 
-  set members(members: readonly Member[]) {
+  get isOverheard(): boolean {
+    return this.#isOverheard;
+  }
+
+  seat(members: readonly Member[]): void {
     this.#members = members;
     this.#throttleMs = members.reduce((least, { throttleMs }) => Math.min(least, throttleMs), Infinity);
+    this.#isOverheard = members.some(({ overhear }) => overhear);
+  }
+
+  /** At once, as a log is wanted in the order and at the pace of the wire. */
+  overhear(event: StreamEvent): void {
+    for (const member of this.#members) member.overhear?.(event);
   }
 
   /** Is delivered after the next publish. */
@@ -77,6 +89,6 @@ export class Publisher {
 
   dispose(): void {
     clearTimeout(this.#timer);
-    this.members = [];
+    this.seat([]);
   }
 }

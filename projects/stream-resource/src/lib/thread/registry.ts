@@ -1,61 +1,193 @@
-import { LiveThread } from './live-thread';
-import type { Member, Platform } from './member';
-import type { ThreadAddress } from './thread';
+import { type Leftovers, LiveThread } from './live-thread';
+import type { Member, Platform, ThreadAddress } from './member';
+import type { Access } from './restore';
 
 /** How long a thread without refs stays open: long enough for a navigation to make the next component. */
 const LINGER_MS = 1000;
+/** For how many closed threads we keep what the server never stored. */
+const PARKED_THREADS = 50;
 
-/** The threads that are open in this page. Refs on the same thread share one, and it outlives each of them. */
+/** A ref, as the registry seats it. */
+export interface Guest {
+  readonly address: ThreadAddress;
+  readonly member: Member;
+  /** Is called before the member is first shown the thread. */
+  seat(thread: LiveThread): void;
+  /** The thread has been dropped, and must be opened anew. */
+  reopen(): void;
+}
+
+/** A thread that has been closed, and whose it was. */
+interface Parked {
+  address: ThreadAddress;
+  id: string | null;
+  newId: string;
+  credentials: string | undefined;
+  leftovers: Leftovers;
+}
+
+interface Entry {
+  guests: Guest[];
+  /** That of the last guest. */
+  address: ThreadAddress;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+/**
+ * The threads that are open in this page. Refs of one user on the same thread share one, and it outlives each of them.
+ * A ref that may be another user's gets a thread of its own, until its headers or the server show that it may see theirs.
+ */
 export class Registry {
   readonly #platform: Platform;
-  readonly #entries = new Map<LiveThread, { address: ThreadAddress; timer?: ReturnType<typeof setTimeout> }>();
+  readonly #entries = new Map<LiveThread, Entry>();
+  /** Oldest first. */
+  #parked: Parked[] = [];
 
   constructor(platform: Platform) {
     this.#platform = platform;
   }
 
-  /** @param use Gets the thread before the member is first shown it. */
-  open(address: ThreadAddress, member: Member, use: (thread: LiveThread) => void): void {
-    const [shared, entry] =
-      [...this.#entries].find(
-        ([{ id }, { address: other }]) =>
-          id &&
-          id === address.threadId &&
-          other.server === address.server &&
-          other.assistantId === address.assistantId &&
-          other.messagesKey === address.messagesKey,
-      ) ?? [];
-    clearTimeout(entry?.timer);
-    const thread: LiveThread = shared ?? new LiveThread(address, member, this.#platform, () => this.#evict(thread));
-    this.#entries.set(thread, { address });
-    use(thread);
-    thread.attach(member, shared?.members.length === 0);
+  open(guest: Guest): void {
+    const { address, member } = guest;
+    const mayBeKnown = this.#candidates(address).length > 0 || (!address.threadId && !!this.#parkedAt(address));
+    const credentials = mayBeKnown ? member.credentials.current() : undefined;
+    const shared = this.#candidates(address).find(({ link }) => credentials && link.credentials === credentials);
+    if (shared) return this.#seat(shared, guest);
+    const thread: LiveThread = new LiveThread(address, member, this.#platform, (access) =>
+      this.#onAccess(thread, access),
+    );
+    this.#entries.set(thread, { address, guests: [] });
+    if (typeof credentials === 'string' && !address.threadId) this.#inherit(thread, credentials);
+    this.#seat(thread, guest);
+    if (typeof credentials === 'object')
+      void credentials.then((resolved) => resolved && this.#recognize(thread, resolved));
   }
 
-  leave(thread: LiveThread, member: Member): void {
-    thread.detach(member);
+  /** @param isFinal The user has asked for an empty conversation, so one that has no id yet is not to come back. */
+  leave(thread: LiveThread, guest: Guest, isFinal = false): void {
     const entry = this.#entries.get(thread);
-    if (entry && !thread.members.length) entry.timer = setTimeout(() => this.#forget(thread), LINGER_MS);
+    thread.detach(guest.member);
+    if (!entry) return;
+    entry.guests = entry.guests.filter((other) => other !== guest);
+    if (isFinal && !thread.link.id) entry.address = { ...entry.address, holder: {} };
+    if (!entry.guests.length) this.#linger(thread, entry);
   }
 
   /** The thread has been deleted on the server. Refs that have it open find it missing. */
   evict(threadId: string): void {
-    for (const thread of [...this.#entries.keys()]) if (thread.id === threadId) this.#evict(thread);
+    const open = [...this.#entries.keys()].filter(({ link }) => link.id === threadId);
+    const guests = open.flatMap((thread) => this.#close(thread));
+    this.#parked = this.#parked.filter(({ id, newId }) => (id ?? newId) !== threadId);
+    for (const guest of guests) guest.reopen();
+  }
+
+  /** Drops all that is held for users who have signed out. */
+  sweep(): void {
+    const guests = [...this.#entries].flatMap(([thread, { address }]) =>
+      address.isSignedIn() ? [] : this.#close(thread),
+    );
+    this.#parked = this.#parked.filter(({ address }) => address.isSignedIn());
+    for (const guest of guests) guest.reopen();
   }
 
   dispose(): void {
-    for (const thread of [...this.#entries.keys()]) this.#forget(thread);
+    for (const thread of [...this.#entries.keys()]) this.#close(thread);
+    this.#parked = [];
   }
 
-  #evict(thread: LiveThread): void {
-    const { members } = thread;
-    this.#forget(thread);
-    for (const member of members) member.reopen();
+  /** The open threads that a ref at this address could share. Refs share none that has no id, but may take one over. */
+  #candidates(address: ThreadAddress, asker?: LiveThread): LiveThread[] {
+    return [...this.#entries].flatMap(([thread, entry]) => {
+      const { id } = thread.link;
+      const isThere = id === address.threadId && isAlike(entry.address, address) && thread !== asker;
+      return isThere && (id || (!entry.guests.length && entry.address.holder === address.holder)) ? thread : [];
+    });
   }
 
-  #forget(thread: LiveThread): void {
-    clearTimeout(this.#entries.get(thread)?.timer);
+  #parkedAt(address: ThreadAddress): Parked | undefined {
+    return this.#parked.findLast(({ id, newId, address: other }) => {
+      const isThere = address.threadId ? (id ?? newId) === address.threadId : !id && other.holder === address.holder;
+      return isThere && isAlike(other, address);
+    });
+  }
+
+  #seat(thread: LiveThread, guest: Guest, isNew = thread.link.member === guest.member): void {
+    const entry = this.#entries.get(thread)!;
+    const takesOver = !entry.guests.length && !isNew;
+    clearTimeout(entry.timer);
+    entry.guests = [...entry.guests, guest];
+    entry.address = guest.address;
+    guest.seat(thread);
+    thread.attach(guest.member, takesOver);
+  }
+
+  #linger(thread: LiveThread, entry: Entry): void {
+    entry.timer = setTimeout(() => {
+      // A ref is finding out whether it may take this one over.
+      const isAwaited = this.#candidates({ ...entry.address, threadId: thread.link.id }, thread).some(
+        ({ isOpening, members }) => isOpening && members.length,
+      );
+      if (isAwaited) this.#linger(thread, entry);
+      else this.#close(thread);
+    }, LINGER_MS);
+  }
+
+  /** A ref's headers have come, and may show it to be the user of a thread that the page has. */
+  #recognize(thread: LiveThread, credentials: string): void {
+    const { address, id } = thread.link;
+    if (!this.#entries.has(thread) || id !== address.threadId) return;
+    const shared = this.#candidates(address, thread).find(({ link }) => link.credentials === credentials);
+    if (shared && thread.isUntouched && !thread.link.exists) return this.#merge(thread, shared);
+    if (!id) this.#inherit(thread, credentials);
+    thread.publish();
+  }
+
+  #onAccess(thread: LiveThread, access: Access): void {
+    const { address, credentials } = thread.link;
+    if (access === 'denied') return this.#close(thread).forEach((guest) => guest.reopen());
+    if (access === 'unchecked') return this.#inherit(thread, credentials);
+    const shared = this.#candidates(address, thread).find(({ link }) => link.exists);
+    if (!shared || !thread.isOpening) return this.#inherit(thread, credentials, true);
+    if (!shared.members.length) shared.holdBack();
+    this.#merge(thread, shared);
+  }
+
+  #merge(thread: LiveThread, shared: LiveThread): void {
+    for (const guest of this.#close(thread)) this.#seat(shared, guest, false);
+  }
+
+  /** What was parked goes back to whom the server grants the thread, or else to the very user who left it. */
+  #inherit(thread: LiveThread, credentials: string | undefined, isGranted = false): void {
+    const { address } = thread.link;
+    const parked = this.#parkedAt({ ...address, threadId: thread.link.id });
+    const isOwner = !!credentials && parked?.credentials === credentials && parked.address.holder === address.holder;
+    if (!parked || !(isOwner || isGranted)) return;
+    this.#parked = this.#parked.filter((other) => other !== parked);
+    thread.link.newId = parked.newId;
+    thread.inherit(parked.leftovers);
+  }
+
+  /** Returns the refs that were on it. */
+  #close(thread: LiveThread): Guest[] {
+    const entry = this.#entries.get(thread);
+    if (!entry) return [];
+    const { address, guests, timer } = entry;
+    const { id, newId, credentials } = thread.link;
+    clearTimeout(timer);
     this.#entries.delete(thread);
-    thread.dispose();
+    const leftovers = thread.close();
+    if (leftovers.rows.length || leftovers.shelved.flat().length) {
+      this.#parked = [...this.#parked, { address, id, newId, credentials, leftovers }].slice(-PARKED_THREADS);
+    }
+    return guests;
   }
+}
+
+function isAlike(a: ThreadAddress, b: ThreadAddress): boolean {
+  return (
+    a.server === b.server &&
+    a.assistantId === b.assistantId &&
+    a.messagesKey === b.messagesKey &&
+    a.userKey === b.userKey
+  );
 }

@@ -1,55 +1,76 @@
-import { toStreamError } from '../protocol/error';
-import { filterKeys } from '../protocol/json';
-import type { ThreadState } from '../protocol/wire';
-import { checkpointIdOf, runIdOf, tasksOf } from '../state/tasks';
+import type { RunRecord } from '../backend/run';
+import type { Snapshot, Standstill } from '../backend/snapshot';
+import { type StreamResourceError, toStreamError, unlessMissing } from '../protocol/error';
 import { childController } from './abort';
-import type { History } from './history';
-import { joinOf, joinOfFound } from './join';
-import { completeState, isAtBreakpoint } from './paused-state';
-import type { Queue } from './queue';
-import { cancelSubmission } from './run-closing';
-import { activeRuns, unlessMissing } from './run-lookup';
-import { strategyOf } from './submission';
-import { missingMember, type Thread } from './thread';
+import { reviewed } from './branches/shown-state';
+import { graphError, isThreadGone, threadDeleted } from './errors';
+import { forgetThread } from './fate';
+import { followFound } from './found-runs';
+import { handoverKey, publicPart } from './handover';
+import type { Link } from './link';
+import type { Parts } from './parts';
+import { cancelActiveRuns } from './run/cancel';
+import type { Scheduler } from './scheduler';
 
-/** `quiet`: the view is already filled, and is only checked. */
-export type RestorePhase = 'loading' | 'reloading' | 'quiet';
+/**
+ * Why the thread is fetched. In the last three the view is already filled, and does not show it.
+ *
+ * - `loading`, `reloading`: as in `status()`.
+ * - `checking`: whether the user may still see it.
+ * - `catching-up`: before a submission, as we may have missed something.
+ * - `resolving`: a submission has found that we did.
+ */
+export type RestorePhase = 'loading' | 'reloading' | 'checking' | 'catching-up' | 'resolving';
+
+/** What a restore has learnt of the user. `unchecked`: the server has no such thread, or could not be asked. */
+export type Access = 'granted' | 'unchecked' | 'denied';
+
+interface Found {
+  snapshot: Snapshot;
+  runs: RunRecord[];
+  standstill: Standstill | undefined;
+}
 
 /** Fetches a thread's state, and joins its active run. */
 export class Restore {
-  phase: RestorePhase | undefined;
-  /** The user stopped while we were looking for a run. */
-  onFound: 'join' | 'cancel' | 'leave' = 'join';
-  readonly #thread: Thread;
-  readonly #queue: Queue;
-  readonly #history: History;
-  readonly #onDenied: () => void;
-  #abort: AbortController | undefined;
+  readonly #parts: Parts;
+  readonly #scheduler: Scheduler;
+  readonly #onAccess: (access: Access) => void;
+  /** `joins` is false once the user has stopped or disconnected. */
+  #current: { phase: RestorePhase; joins: boolean; abort: AbortController } | undefined;
 
-  /** @param onDenied What is shown is not this user's to see. */
-  constructor(thread: Thread, queue: Queue, history: History, onDenied: () => void) {
-    this.#thread = thread;
-    this.#queue = queue;
-    this.#history = history;
-    this.#onDenied = onDenied;
+  /** @param onAccess Is called when the state has been taken or has failed to come. It may close the thread. */
+  constructor(parts: Parts, scheduler: Scheduler, onAccess: (access: Access) => void) {
+    this.#parts = parts;
+    this.#scheduler = scheduler;
+    this.#onAccess = onAccess;
+  }
+
+  get phase(): RestorePhase | undefined {
+    return this.#current?.phase;
+  }
+
+  /** Whether the user has stopped or disconnected since it began. */
+  get isHalted(): boolean {
+    return this.#current?.joins === false;
   }
 
   open(): void {
-    const thread = this.#thread;
-    const handover = thread.platform.takeHandover(this.#handoverKey);
+    const { link, model } = this.#parts;
+    const handover = link.platform.takeHandover(handoverKey(link.address));
     if (handover) {
-      thread.exists = true;
-      thread.model.adopt(handover.state, handover.isRunning ? 'running' : 'idle');
+      link.learn('current');
+      model.adopt(handover.snapshot, handover.isRunning ? 'running' : 'idle');
     }
-    void this.start(handover ? 'quiet' : 'loading');
+    void this.start(handover ? 'checking' : 'loading');
   }
 
-  /** A ref takes over a thread that had none. The user may have changed meanwhile. */
+  /** A ref takes over a thread that had none. The user may have changed in a way that the page cannot see. */
   checkAccess(): void {
-    const thread = this.#thread;
-    if (!thread.can('getState')) return;
-    if (this.phase || !this.#queue.active) void this.start(this.phase ?? 'quiet');
-    else if (thread.exists) thread.call('getState', {}).catch((error) => isDenial(error) && this.#onDenied());
+    const { link } = this.#parts;
+    if (!link.id || !link.can('snapshot')) return;
+    if (this.phase || !this.#scheduler.active) void this.start(this.phase ?? 'checking', !this.isHalted);
+    else if (link.exists) link.call('snapshot', {}).catch((error) => isDenial(error) && this.#onAccess('denied'));
   }
 
   /**
@@ -57,113 +78,123 @@ export class Restore {
    * server queues, so a submission that `waits` needs a run that we have stopped following to be picked up again.
    */
   ensureCurrent(waits: boolean): void {
-    const thread = this.#thread;
-    if (this.phase || !thread.id || !thread.can('getState')) return;
-    if (thread.exists === undefined) void this.start('loading');
-    else if (waits && thread.mayBeBehind && thread.can('listRuns')) void this.start('quiet');
+    const { link } = this.#parts;
+    if (this.phase || this.#scheduler.active || !link.id || !link.can('snapshot')) return;
+    if (link.knowledge === 'unknown') void this.start('loading');
+    else if (waits && link.knowledge === 'stale' && link.can('activeRuns')) void this.start('catching-up');
   }
 
-  start(phase: RestorePhase): Promise<void> {
-    const thread = this.#thread;
-    if (!thread.can('getState')) {
-      thread.fail(missingMember('getState'));
-      return Promise.resolve(thread.publisher.now());
+  /** The user has stopped or disconnected. A cancel must not depend on the restore, which a switch of thread ends. */
+  halt(action: 'interrupt' | 'detach'): void {
+    const { link } = this.#parts;
+    const current = this.#current;
+    if (!current) return;
+    current.joins = false;
+    if (action === 'detach' || !link.platform.canStream || !link.can('cancel') || !link.can('activeRuns')) return;
+    current.abort.abort();
+    void this.#scheduler.block(() => cancelActiveRuns(this.#parts));
+    void this.start(current.phase, false);
+  }
+
+  start(phase: RestorePhase, joins = true): Promise<void> {
+    const { link, failures, publisher } = this.#parts;
+    if (!link.can('snapshot')) {
+      failures.report('restore', link.member.backend.lacks('snapshot'));
+      return Promise.resolve(publisher.now());
     }
-    this.#abort?.abort();
-    const controller = (this.#abort = childController(thread.signal));
-    this.phase = this.phase === 'loading' ? this.phase : phase;
-    this.onFound = 'join';
-    const done = this.#queue.block(() => this.#restore(controller));
-    thread.platform.track(done);
-    thread.publisher.now();
+    this.#current?.abort.abort();
+    const abort = childController(link.signal);
+    this.#current = { phase: this.phase === 'loading' ? this.phase : phase, joins, abort };
+    const done = this.#scheduler.block(() => this.#restore(abort));
+    link.platform.track(done);
+    publisher.now();
     return done;
   }
 
-  get #handoverKey(): string {
-    const { assistantId, threadId } = this.#thread.address;
-    return `${assistantId} ${threadId}`;
-  }
-
-  async #restore(controller: AbortController): Promise<void> {
-    const thread = this.#thread;
-    const { signal } = controller;
-    try {
-      await this.#fetch(signal);
-      if (thread.failure?.redo === this.#redo) thread.failure = undefined;
-    } catch (problem) {
-      if (signal.aborted) return;
-      // What waits is not sent blind: the thread may hold an approval or a run that we have not seen.
-      if (this.phase !== 'quiet') this.#queue.shelveAll(thread.fail(problem, this.#redo));
-      else if (isDenial(problem)) this.#onDenied();
-      else if (!thread.failure) thread.fail(problem, this.#redo);
-    }
-    if (!signal.aborted) this.phase = undefined;
-    controller.abort();
+  async #restore(abort: AbortController): Promise<void> {
+    const { link, publisher } = this.#parts;
+    const result = await fetchThread(link, abort.signal).catch(toStreamError);
+    if (abort.signal.aborted) return;
+    if (result instanceof Error) this.#fail(result);
+    else if (result) this.#take(result);
+    else this.#miss();
+    this.#current = undefined;
+    abort.abort();
     // In this tick, as the promises of sends that failed with the restore have been resolved.
-    thread.publisher.now();
+    publisher.now();
   }
 
-  readonly #redo = (): Promise<void> => this.start('loading');
+  #fail(problem: StreamResourceError): void {
+    const { failures, outbox } = this.#parts;
+    const isDenied = isDenial(problem);
+    if (isDenied && this.phase === 'checking') return this.#onAccess('denied');
+    if (!isDenied) this.#onAccess('unchecked');
+    const error = failures.report('restore', problem, { redo: () => this.start('loading') });
+    // What waits is not sent blind: the thread may hold an approval or a run that we have not seen.
+    outbox.shelveWaiting(undefined, { status: 'error', error });
+  }
 
-  async #fetch(signal: AbortSignal): Promise<void> {
-    const thread = this.#thread;
-    const { model, platform } = thread;
-    const history = this.#history;
-    // Runs before the state: the other way round, a run that ends between the two would be in neither.
-    const [run, ...later] = await activeRuns(thread, signal);
-    const fetched = thread
-      .call('getState', {}, signal)
-      .then((found) => (run ? found : completeState(thread, found, signal)));
-    const state = await (thread.exists && this.phase === 'quiet' ? fetched : fetched.catch(unlessMissing));
-    const isBreakpoint = !!state && !run && (await isAtBreakpoint(thread, state, signal));
-    signal.throwIfAborted();
-    thread.exists = !!state;
-    if (!state) return model.adopt({} as ThreadState, 'idle');
-    if (!platform.canStream) platform.saveHandover(this.#handoverKey, { state: publicPart(state), isRunning: !!run });
-    // A check keeps the branch that the user has chosen.
-    if (history.selected && this.phase === 'quiet' && !run) return;
-    if (history.selected) model.adopt(state, 'elsewhere');
-    model.adopt(state, run ? 'running' : 'idle');
-    model.isAtBreakpoint ||= isBreakpoint;
-    history.reset();
-    void history.afterRun(1);
-    thread.mayBeBehind = !!run && this.onFound === 'leave';
-    if (!platform.canStream) return;
-    if (!run) {
-      if (this.onFound === 'join') this.#queue.runTools();
-      return;
+  #miss(): void {
+    const parts = this.#parts;
+    const { link, failures, outbox } = parts;
+    failures.clear('restore');
+    if (!link.exists) link.learn('missing');
+    // A server may hide another user's thread in this way.
+    else if (this.phase === 'checking') return this.#onAccess('denied');
+    else {
+      outbox.shelveWaiting(undefined, { status: 'error', error: failures.report('restore', threadDeleted()) });
+      forgetThread(parts);
     }
-    const join = joinOfFound(thread, run, state);
-    this.#queue.retries.supersede();
-    // Not left to the send that replaces the run, which may be stopped before its turn.
-    const replacing = this.#queue.waiting.map(strategyOf).find((how) => how === 'interrupt' || how === 'rollback');
-    const action = this.onFound === 'cancel' ? 'interrupt' : replacing;
-    if (action) void this.#queue.block(() => cancelSubmission(thread, join, action));
-    if (this.onFound === 'leave') this.#queue.retries.add({ ...join, isLost: true });
-    if (action || this.onFound === 'leave') return;
-    for (const { run_id } of later.reverse()) this.#queue.addFirst(joinOf(thread, thread.latest, run_id));
-    this.#queue.addFirst(join);
+    this.#onAccess('unchecked');
+  }
+
+  #take(found: Found): void {
+    const { link, history, failures } = this.#parts;
+    const { snapshot, runs } = found;
+    const { joins, phase } = this.#current!;
+    const { canStream } = link.platform;
+    failures.clear('restore');
+    link.learn(runs.length && !joins ? 'stale' : 'current');
+    if (!canStream) {
+      link.platform.saveHandover(handoverKey(link.address), { snapshot: publicPart(snapshot), isRunning: !!runs[0] });
+    }
+    // Fetching unasked does not take the user off the branch that they have chosen.
+    if (history.viewed && !runs.length && (phase === 'checking' || phase === 'catching-up')) return;
+    this.#show(found);
+    this.#onAccess('granted');
+    if (!canStream || link.signal.aborted) return;
+    if (runs.length) followFound(this.#parts, this.#scheduler, { snapshot, runs, joins });
+    else if (joins) this.#scheduler.runTools();
+  }
+
+  #show({ snapshot, runs, standstill }: Found): void {
+    const { link, model, history, failures, outbox } = this.#parts;
+    if (history.viewed) model.adopt(snapshot, 'elsewhere');
+    model.adopt(snapshot, runs.length ? 'running' : 'idle');
+    if (standstill?.at === 'breakpoint') model.pauseAtBreakpoint();
+    // A submission that waits has moved on from the failure, as it would have on the page that saw it.
+    if (standstill?.at === 'failure' && !outbox.waiting.length && !failures.has('run')) {
+      failures.report('run', graphError(standstill.problem, link.member));
+    }
+    history.reset();
+    void history.catchUp(1);
   }
 }
 
-function isDenial(problem: unknown): boolean {
-  const { code } = toStreamError(problem);
-  return code === 'auth' || code === 'not-found';
+/** `undefined` if the server has no such thread. */
+async function fetchThread(link: Link, signal: AbortSignal): Promise<Found | undefined> {
+  // Runs before the state: the other way round, a run that ends between the two would be in neither.
+  const runs = link.can('activeRuns') ? await link.call('activeRuns', {}, signal) : [];
+  const fetched = await link.call('snapshot', {}, signal).catch((error) => {
+    if (link.exists && !isThreadGone(error)) throw error;
+    return unlessMissing(error);
+  });
+  if (!fetched || runs.length) return fetched && { snapshot: fetched, runs, standstill: undefined };
+  const snapshot = await reviewed(link, fetched, signal);
+  const standstill = link.can('standstill') ? await link.call('standstill', { snapshot }, signal) : undefined;
+  return { snapshot, runs, standstill };
 }
 
-/** A state's metadata can hold the request's headers and its user, which must not be written into a page. */
-function publicPart(state: ThreadState): ThreadState {
-  const tasks = tasksOf(state).map((task) => ({
-    ...filterKeys({ ...task }, (key) => /^(id|name|interrupts|result)$/.test(key)),
-    state: task.state && publicPart(task.state as ThreadState),
-  }));
-  const { values, next } = state;
-  const metadata = { run_id: runIdOf(state) };
-  return {
-    values,
-    next,
-    tasks,
-    metadata,
-    checkpoint: { checkpoint_id: checkpointIdOf(state) },
-  } as unknown as ThreadState;
+function isDenial({ code }: StreamResourceError): boolean {
+  return code === 'auth' || code === 'not-found';
 }

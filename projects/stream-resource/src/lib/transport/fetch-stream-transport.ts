@@ -30,7 +30,13 @@ export class FetchStreamTransport implements StreamTransport {
   }
 
   createThread({ threadId, metadata, signal }: RequestOf<'createThread'>): Promise<unknown> {
-    return this.#json(signal, 'POST', '/threads', { thread_id: threadId, metadata, if_exists: 'do_nothing' });
+    return this.#json(
+      signal,
+      'POST',
+      '/threads',
+      { thread_id: threadId, metadata, if_exists: 'do_nothing' },
+      () => true,
+    );
   }
 
   getState(request: RequestOf<'getState'>): Promise<ThreadState> {

@@ -1,4 +1,7 @@
 import { describe, StreamResourceError, type StreamResourceErrorCode } from '../protocol/error';
+import { redact } from './redact';
+
+const HTML_PAGE = 'an HTML page';
 
 /** Reads a failed response. `secrets` are header values, which a server may quote back. */
 export function httpError(
@@ -6,24 +9,27 @@ export function httpError(
   body: string,
   secrets: readonly string[] = [],
 ): StreamResourceError {
-  let reason = reasonIn(body);
-  for (const secret of secrets.flatMap((value) => value.split(' '))) {
-    if (secret.length > 6) reason = reason.replaceAll(secret, '…');
-  }
+  const given = reasonIn(body);
+  const reason = redact(given, secrets);
   const retryable = status >= 500 || status === 408 || status === 429;
-  const [code, fix] = classify(status, reason, retryable);
+  const [code, fix, detail] = classify(status, given, retryable);
   return new StreamResourceError(
     code,
     `The server answered ${status}${reason && `: ${reason.slice(0, 300)}`}. ${fix}`,
     {
       status,
+      reason: detail,
       retryable: retryable || code === 'busy',
       retryAfterMs: retryAfterMs(headers.get('retry-after')),
     },
   );
 }
 
-function classify(status: number, reason: string, retryable: boolean): [StreamResourceErrorCode, string] {
+function classify(
+  status: number,
+  reason: string,
+  retryable: boolean,
+): [code: StreamResourceErrorCode, fix: string, reason?: string] {
   if (status === 401 || status === 403) return ['auth', 'Check the credentials in headers, then call retry().'];
   if (status === 409 || (status === 422 && /already running/i.test(reason))) {
     return ['busy', "Wait for the thread's run to end, or use another multitaskStrategy."];
@@ -31,13 +37,18 @@ function classify(status: number, reason: string, retryable: boolean): [StreamRe
   if (retryable) return ['http', 'Check that the LangGraph server is running, then call retry().'];
   if (/uuid/i.test(reason) && /thread/i.test(reason)) return ['http', 'The server takes only a UUID as threadId.'];
   if (/assistant|graph/i.test(reason) && (status === 404 || /not found|invalid/i.test(reason))) {
-    return ['not-found', 'Set assistantId to a graph of langgraph.json, or to the id of an assistant.'];
+    return [
+      'not-found',
+      'Set assistantId to a graph of langgraph.json, or to the id of an assistant.',
+      'unknown-assistant',
+    ];
   }
-  return status === 404 ? ['not-found', 'Check apiUrl and the id.'] : ['http', 'Check apiUrl and what was sent.'];
+  if (status !== 404) return ['http', 'Check apiUrl and what was sent.'];
+  return ['not-found', 'Check apiUrl and the id.', reason === HTML_PAGE ? 'wrong-server' : undefined];
 }
 
 function reasonIn(body: string): string {
-  if (/^\s*</.test(body)) return 'an HTML page';
+  if (/^\s*</.test(body)) return HTML_PAGE;
   try {
     return describe(JSON.parse(body));
   } catch {

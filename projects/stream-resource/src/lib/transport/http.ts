@@ -1,7 +1,7 @@
 import { describe, StreamResourceError, usageError } from '../protocol/error';
 import { httpError } from './http-error';
 
-type HeaderValues = Record<string, string | null | undefined> | Headers;
+export type HeaderValues = Record<string, string | null | undefined> | Headers;
 
 /** Headers, or a function that gives them for each request. One that is `null` or `undefined` is left out. */
 export type RequestHeaders = HeaderValues | (() => HeaderValues | Promise<HeaderValues>);

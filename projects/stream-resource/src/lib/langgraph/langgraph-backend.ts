@@ -1,0 +1,77 @@
+import type { Backend, OnThread, ThreadDetails } from '../backend/backend';
+import type { PreparedRun, RunSpec } from '../backend/run';
+import { isRecord, type Values } from '../protocol/json';
+import type { StreamTransport } from '../transport/stream-transport';
+import { type Client, clientOf, missingMember } from './client';
+import { findForks } from './fork-hints';
+import { parseState } from './parse-state';
+import { findStandstill, reviewPause } from './paused-state';
+import { runBody, type RunTarget } from './run-body';
+import { LangGraphReader } from './run-reader';
+import { activeRuns, cancelRun, findRun, parseRun } from './runs';
+import { mayForkStick } from './sticky-fork';
+import { threadMetadata } from './stored-metadata';
+
+/** The member of the transport that each of the backend's needs. */
+const NEEDS: { [Name in keyof Backend]?: keyof StreamTransport } = {
+  createThread: 'createThread',
+  nameThread: 'updateThread',
+  join: 'joinStream',
+  getRun: 'getRun',
+  activeRuns: 'listRuns',
+  findRun: 'listRuns',
+  cancel: 'cancelRun',
+  snapshot: 'getState',
+  history: 'getHistory',
+  write: 'updateState',
+  graph: 'getGraph',
+};
+
+/** LangGraph's API as a `Backend`, which can do as much as the transport can. */
+export function createLangGraphBackend(transport: StreamTransport, target: RunTarget): Backend {
+  const { assistantId, messagesKey } = target;
+  const client = (request: OnThread): Client => clientOf(transport, request);
+  const metadataOf = ({ messages, metadata }: ThreadDetails): Values => threadMetadata(assistantId, messages, metadata);
+
+  async function prepare({ spec, ...request }: OnThread & { spec: RunSpec }): Promise<PreparedRun> {
+    const body = runBody(target, spec);
+    if (await mayForkStick(client(request), spec, !!transport.getState)) {
+      body.config.configurable = { checkpoint_id: '', ...body.config.configurable };
+    }
+    return {
+      open: (opening) => transport.stream({ threadId: request.threadId, ...opening, body }),
+      reader: new LangGraphReader(messagesKey),
+    };
+  }
+
+  async function nameThread(request: OnThread & ThreadDetails): Promise<void> {
+    const metadata = metadataOf(request);
+    // Creating a thread that exists answers with that thread, on a route that every proxy lets through.
+    const thread = await client(request)('createThread', { metadata });
+    if (metadata['title'] && isRecord(thread) && (thread['metadata'] as Values | null)?.['title'] === undefined) {
+      await client(request)('updateThread', { metadata: { title: metadata['title'] } });
+    }
+  }
+
+  const backend: Backend = {
+    prepare,
+    nameThread,
+    createThread: (request) => client(request)('createThread', { metadata: metadataOf(request) }),
+    join: ({ position, ...request }) => transport.joinStream!({ ...request, lastEventId: position }),
+    reader: (runId, from) => new LangGraphReader(messagesKey, { runId, from }),
+    getRun: (request) => client(request)('getRun', request).then(parseRun),
+    activeRuns: (request) => activeRuns(client(request)),
+    findRun: (request) => findRun(client(request), request.key),
+    cancel: (request) => cancelRun(client(request), request.runId, request.action),
+    snapshot: (request) => client(request)('getState', request).then(parseState),
+    review: (request) => reviewPause(client(request), request.snapshot, request.pending),
+    standstill: (request) => findStandstill(client(request), request.snapshot),
+    history: async (request) => (await client(request)('getHistory', request)).map(parseState),
+    forks: (request) => findForks(client(request)),
+    write: (request) => client(request)('updateState', request),
+    graph: (request) => client(request)('getGraph', { assistantId }),
+    lacks: (member) => missingMember(NEEDS[member] ?? member),
+  };
+  for (const [name, member] of Object.entries(NEEDS)) if (!transport[member]) delete backend[name as 'join'];
+  return backend;
+}

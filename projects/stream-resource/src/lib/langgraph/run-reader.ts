@@ -1,0 +1,71 @@
+import type { AgentEvent, RunEnd } from '../backend/agent-event';
+import type { RunReader } from '../backend/run';
+import type { Snapshot } from '../backend/snapshot';
+import { asString, isRecord, type Values } from '../protocol/json';
+import type { StreamEvent } from '../protocol/wire';
+import { CatchUp } from './catch-up';
+import { Cursor } from './cursor';
+import { EventParser } from './parse-event';
+import { endOf } from './runs';
+
+/** Reads one run. All that a server replays is filtered here: by id on a rejoin, and by content on a late join. */
+export class LangGraphReader implements RunReader {
+  readonly #messagesKey: string;
+  readonly #parser: EventParser;
+  readonly #cursor = new Cursor();
+  #catchUp: CatchUp | undefined;
+  /** The newest state that the view has. */
+  #values: Values;
+  #latestName = '';
+
+  /** @param joined For a run that is joined: its id, and the state that the view already shows. */
+  constructor(messagesKey: string, joined?: { runId: string; from: Snapshot | undefined }) {
+    this.#messagesKey = messagesKey;
+    this.#parser = new EventParser(messagesKey);
+    this.#values = joined?.from?.values ?? {};
+    this.#catchUp = joined?.from && new CatchUp(joined.from, joined.runId, messagesKey);
+  }
+
+  get place(): RunReader['place'] {
+    const name = this.#latestName;
+    if (name.startsWith('messages')) return 'in-answer';
+    return name === 'values' || name === 'updates' ? 'between-steps' : 'in-step';
+  }
+
+  read(event: StreamEvent): readonly AgentEvent[] | undefined {
+    const { event: name, data } = event;
+    if (name === 'error' || name === 'end') return [{ type: 'end', end: parseEnd(name, data) }];
+    const verdict = this.#cursor.read(event);
+    if (verdict === 'repeat') return undefined;
+    this.#latestName = name;
+    if (verdict === 'new') return this.#parse(name, data);
+    if (verdict === 'astray') return [{ type: 'astray' }];
+    // We may have had a late snapshot of the new attempt before we knew of it, and its replay must not rewind that.
+    this.#catchUp = new CatchUp({ values: this.#values }, '', this.#messagesKey);
+    return [{ type: 'restart' }, ...this.#parse(name, data)];
+  }
+
+  reconnect(): string {
+    this.#cursor.reconnect();
+    return this.#cursor.lastEventId;
+  }
+
+  /** A subgraph's events are named `mode|path`. */
+  #parse(name: string, data: unknown): AgentEvent[] {
+    const bar = name.indexOf('|');
+    const mode = bar < 0 ? name : name.slice(0, bar);
+    const path = bar < 0 ? '' : name.slice(bar + 1);
+    if (this.#catchUp?.isDone) this.#catchUp = undefined;
+    if (this.#catchUp?.covers(mode, path, data)) return [];
+    const events = this.#parser.parse(mode, path, data);
+    const last = name === 'values' ? events.at(-1) : undefined;
+    if (last?.type === 'snapshot') this.#values = last.values;
+    return events;
+  }
+}
+
+function parseEnd(name: 'error' | 'end', data: unknown): RunEnd | undefined {
+  if (name === 'end') return endOf(isRecord(data) ? asString(data['status']) : undefined);
+  // The JS server reports the join of a run that was rolled back as the graph's error.
+  return data === 'Run not found' ? undefined : { status: 'error', problem: data };
+}

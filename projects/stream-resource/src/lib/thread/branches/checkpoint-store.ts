@@ -1,0 +1,76 @@
+import type { Snapshot } from '../../backend/snapshot';
+import { CheckpointTree } from '../../state/checkpoint-tree';
+import type { Conversation } from '../../state/conversation';
+import type { Link } from '../link';
+
+/** A search for one checkpoint starts small and doubles, since each holds the whole state. */
+const FIRST_SEARCH_PAGE = 6;
+const LARGEST_PAGE = 100;
+
+/** A thread's checkpoints, fetched as they are needed. */
+export class CheckpointStore {
+  readonly #link: Link;
+  readonly #conversation: Conversation;
+  #tree = new CheckpointTree();
+  #behind = 0;
+  /** One request at a time, as each goes on from the last. */
+  #chain: Promise<unknown> = Promise.resolve();
+
+  constructor(link: Link, conversation: Conversation) {
+    this.#link = link;
+    this.#conversation = conversation;
+  }
+
+  get tree(): CheckpointTree {
+    return this.#tree;
+  }
+
+  /** How many checkpoints are thought to be newer than those loaded. */
+  get behind(): number {
+    return this.#behind;
+  }
+
+  fallBehind(steps: number): void {
+    this.#behind += steps;
+  }
+
+  clear(): void {
+    this.#tree = new CheckpointTree();
+  }
+
+  /** Fetches what is new, then pages back until `isEnough` holds or nothing is left. */
+  load(isEnough: () => boolean, limit = FIRST_SEARCH_PAGE): Promise<void> {
+    const loaded = this.#chain.then(async () => {
+      if (!this.#link.exists) return;
+      const behind = this.#behind;
+      if (behind) await this.#loadNewer(Math.min(behind, LARGEST_PAGE));
+      this.#behind -= behind;
+      for (; !this.#tree.isComplete && !isEnough(); limit = Math.min(limit * 2, LARGEST_PAGE)) {
+        const page = await this.#link.call('history', { limit, before: this.#tree.nodes[0]?.id });
+        this.#tree = this.#tree.withOlder(page, this.#conversation);
+      }
+    });
+    this.#chain = loaded.catch(() => undefined);
+    return loaded;
+  }
+
+  async #loadNewer(limit: number): Promise<void> {
+    const newest = this.#tree.nodes.at(-1);
+    if (!newest) return this.clear();
+    for (const newer: Snapshot[] = []; ; limit = Math.min(limit * 2, LARGEST_PAGE)) {
+      const before = newer.at(-1)?.checkpointId;
+      const page = await this.#link.call('history', { limit, before });
+      const oldest = page.at(-1);
+      if (!oldest || (before && oldest.checkpointId === before)) {
+        // Nothing that we had is left.
+        this.#tree = new CheckpointTree().withOlder(newer, this.#conversation);
+        return;
+      }
+      newer.push(...page);
+      if (this.#tree.get(oldest.checkpointId) || oldest.parentId === newest.id) {
+        this.#tree = this.#tree.withNewer(newer, this.#conversation);
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import { type StreamResourceError, unlessMissing, usageError } from '../../protocol/error';
+import { toList, type Values } from '../../protocol/json';
+import type { BaseMessage } from '../../protocol/messages';
+import { Branches, type Entry } from '../../state/branches';
+import type { Conversation } from '../../state/conversation';
+import { idOf } from '../../state/message';
+import { tasksOf } from '../../state/tasks';
+import { abortable } from '../abort';
+import { checkpointIdIn, type Edit, type Intent, type Regeneration } from '../outbox/intent';
+import type { Parts } from '../parts';
+
+/** Where a run starts, and with what. */
+export interface StartPoint {
+  checkpointId: string | undefined;
+  input: Values | null;
+}
+
+export type FindStart = (signal: AbortSignal) => Promise<StartPoint>;
+
+/** Cuts the view back to where a fork starts. Returns what finds that checkpoint, or `undefined` for no fork. */
+export function beginFork(parts: Parts, intent: Intent): FindStart | undefined {
+  const { model, history, publisher } = parts;
+  const { conversation } = model;
+  if (intent.kind === 'edit' || intent.kind === 'regenerate') {
+    const at = forkPosition(conversation, intent);
+    const located = locate(parts, conversation.base[at]!);
+    conversation.cut(intent.kind === 'edit' ? at : at + 1);
+    return async (signal) => {
+      const start = startOf(parts, intent, await abortable(signal, located));
+      history.move({ type: 'fork', at: start.checkpointId! });
+      return start;
+    };
+  }
+  const checkpointId = checkpointIdIn(intent);
+  if (!checkpointId) return undefined;
+  return async (signal) => {
+    const values = await verifyCheckpoint(parts, checkpointId, signal);
+    signal.throwIfAborted();
+    history.move({ type: 'fork', at: checkpointId });
+    if (values) conversation.jump(values);
+    conversation.dropOptimistic();
+    publisher.now();
+    return { checkpointId, input: intent.input };
+  };
+}
+
+/** The position among those shown of the user's message that is edited or answered again. Throws if there is none. */
+export function forkPosition({ base, transcript }: Conversation, intent: Edit | Regeneration): number {
+  const isStored = (at: number): boolean => transcript.messages.includes(base[at]!);
+  let at: number;
+  if (intent.kind === 'edit') at = firstShown(base, intent.targets);
+  else {
+    const { message, question } = intent;
+    const end = message ? firstShown(base, question ? [message, question] : [message]) : base.length;
+    at = base.findLastIndex(({ type }, index) => index <= end && type === 'human' && (!!message || isStored(index)));
+    if (at < 0) throw usageError("There is nothing to regenerate: no message of the user's comes before it.");
+  }
+  if (!isStored(at)) throw inNoCheckpoint();
+  return at;
+}
+
+/** The state at a checkpoint. A server would take an unknown id for an empty conversation, and make that the head. */
+export async function verifyCheckpoint(
+  { link, history: { store } }: Parts,
+  checkpointId: string,
+  signal: AbortSignal,
+): Promise<Values | undefined> {
+  const loaded = store.tree.get(checkpointId);
+  if (loaded || !link.can('snapshot')) return loaded?.values;
+  const fetched = link.id ? await link.call('snapshot', { checkpointId }, signal).catch(unlessMissing) : undefined;
+  if (fetched?.isStored) return fetched.values;
+  // Servers differ in how they say that they have none, and history settles it.
+  await store.load(() => !!store.tree.get(checkpointId));
+  const found = store.tree.get(checkpointId);
+  if (found) return found.values;
+  throw usageError(`This thread has no checkpoint "${checkpointId}".`, ngDevMode && 'Take one from history().');
+}
+
+/** A message from before a refresh has another key, so its id counts too. Ids can repeat, so the key comes first. */
+function firstShown(base: readonly BaseMessage[], candidates: readonly BaseMessage[]): number {
+  for (const { key, id } of candidates) {
+    let at = base.findIndex((other) => other.key === key);
+    if (at < 0 && id) at = base.findIndex((other) => other.id === id);
+    if (at >= 0) return at;
+  }
+  throw inNoCheckpoint();
+}
+
+/** Pages back to where the message was stored. It is asked before the view is cut, and holds on to the whole list. */
+function locate({ model, history }: Parts, { key }: BaseMessage): Promise<Entry> {
+  const { messages } = model.conversation.transcript;
+  const branches = (): Branches => new Branches(history.store.tree, history.branches.tip, messages);
+  return history.store
+    .load(() => branches().knows(key))
+    .then(() => branches().entryOf(key) ?? Promise.reject(inNoCheckpoint()));
+}
+
+/** A regeneration runs without input from the checkpoint that stored the message. An edit runs from the one before. */
+function startOf(parts: Parts, intent: Edit | Regeneration, entry: Entry): StartPoint {
+  const { node, at } = entry;
+  if (intent.kind === 'edit') return startBefore(parts, entry, intent.replacement);
+  if (tasksOf(node).length || at === node.messages.length - 1) return { checkpointId: node.id, input: null };
+  // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again.
+  return startBefore(parts, entry, toList(node.values[parts.model.messagesKey])[at]);
+}
+
+/** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */
+function startBefore(
+  { model: { messagesKey }, history }: Parts,
+  { node, at }: Entry,
+  replacement: unknown,
+): StartPoint {
+  const { tree } = history.store;
+  const parent = tree.get(node.parentId);
+  if (!parent) {
+    throw usageError('This message has no checkpoint before it to fork from.', ngDevMode && 'Start a new thread.');
+  }
+  // The record of an input has the keys that came along with the message.
+  const recorded = parent.input;
+  const raw = toList(node.values[messagesKey]);
+  const sent = toList(recorded?.[messagesKey]);
+  const id = idOf(raw[at]);
+  const added = tree.addedBy(node);
+  // Where input replaces the list, all of it was sent. Without a record, what follows the message may be its answer.
+  const wasSent = (index: number): boolean =>
+    sent.length === raw.length || (added.includes(index) && (!!recorded || index <= at));
+  const messages =
+    id && sent.filter((other) => idOf(other) === id).length === 1
+      ? sent.map((other) => (idOf(other) === id ? replacement : other))
+      : raw.map((other, index) => (index === at ? replacement : other)).filter((_, index) => wasSent(index));
+  return { input: { ...recorded, [messagesKey]: messages }, checkpointId: parent.id };
+}
+
+function inNoCheckpoint(): StreamResourceError {
+  return usageError(
+    'This message is in no checkpoint of the selected branch.',
+    ngDevMode && 'Pass a stored one from messages().',
+  );
+}

@@ -1,0 +1,49 @@
+import { advise, describe, StreamResourceError, usageError } from '../protocol/error';
+import type { Member } from './member';
+
+export const ALREADY_ANSWERED = 'already-answered';
+export const THREAD_DELETED = 'thread-deleted';
+
+export function missingAssistant(): StreamResourceError {
+  return usageError(
+    'streamResource() needs an assistantId.',
+    ngDevMode && "Give the graph's name in langgraph.json, or an assistant's id.",
+  );
+}
+
+export function busyError(): StreamResourceError {
+  const advice = ngDevMode && 'Wait for it to end, or call stop().';
+  return new StreamResourceError('busy', advise('The thread has an active run.', advice));
+}
+
+export function alreadyAnswered(): StreamResourceError {
+  return new StreamResourceError(
+    'busy',
+    'The question has been answered or withdrawn, so this answer was not applied.',
+    {
+      reason: ALREADY_ANSWERED,
+      retryable: false,
+    },
+  );
+}
+
+/** Whether a thread's state is missing because the thread is, and not its assistant or the server itself. */
+export function isThreadGone({ code, reason }: StreamResourceError): boolean {
+  return code === 'not-found' && !reason;
+}
+
+export function threadDeleted(cause?: unknown): StreamResourceError {
+  const advice = ngDevMode && 'The next send creates it anew.';
+  return new StreamResourceError('not-found', advise('The thread has been deleted.', advice), {
+    reason: THREAD_DELETED,
+    status: 404,
+    cause,
+  });
+}
+
+/** A graph sees the request's headers, and its error may quote them. */
+export function graphError(problem: unknown, { credentials }: Member): StreamResourceError {
+  const cause = `The graph failed: ${credentials.redact(describe(problem)).replace(/\.$/, '')}.`;
+  const advice = ngDevMode && "See the server's log, then call retry().";
+  return new StreamResourceError('graph', advise(cause, advice), { cause: problem });
+}

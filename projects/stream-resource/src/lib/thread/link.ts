@@ -1,0 +1,129 @@
+import type { Backend, BackendRequests, OnThread, ThreadDetails } from '../backend/backend';
+import { signedOut, toStreamError } from '../protocol/error';
+import { uuid } from '../state/keys';
+import { abortable } from './abort';
+import type { Member, Platform, ThreadAddress } from './member';
+
+type Requests = Required<BackendRequests>;
+
+/** What we know of the thread. `stale`: a run may be going that we no longer follow, or we lack the state of one. */
+export type Knowledge = 'unknown' | 'missing' | 'current' | 'stale';
+
+/** Which thread this is, whether the server has it, and how to reach it. */
+export class Link {
+  readonly #abort = new AbortController();
+  readonly signal = this.#abort.signal;
+  readonly #sleepers = new Set<() => void>();
+  #id: string | null;
+  #knowledge: Knowledge = 'unknown';
+  #member: Member;
+  #granted: string | undefined;
+
+  constructor(
+    readonly address: ThreadAddress,
+    first: Member,
+    readonly platform: Platform,
+    /** The id under which it is created if it has none: the same on each try, in case one reached the server. */
+    public newId = uuid(),
+  ) {
+    this.#id = address.threadId;
+    this.#member = first;
+  }
+
+  get id(): string | null {
+    return this.#id;
+  }
+
+  get knowledge(): Knowledge {
+    return this.#knowledge;
+  }
+
+  get exists(): boolean {
+    return this.#knowledge === 'current' || this.#knowledge === 'stale';
+  }
+
+  /** The newest ref, whose headers and `fetch` serve all but submissions. It stays when the last ref leaves. */
+  get member(): Member {
+    return this.#member;
+  }
+
+  /** The credentials with which the thread was last loaded, or else those that have been tried. */
+  get credentials(): string | undefined {
+    return this.#granted ?? this.#member.credentials.sent;
+  }
+
+  serve(member: Member): void {
+    this.#member = member;
+  }
+
+  /** The server has said how the thread stands. */
+  learn(knowledge: Exclude<Knowledge, 'unknown'>, asker = this.#member): void {
+    this.#knowledge = knowledge;
+    if (knowledge !== 'missing') this.#granted = asker.credentials.sent;
+  }
+
+  fallBehind(): void {
+    if (this.exists) this.#knowledge = 'stale';
+  }
+
+  /** Nothing goes out for a user who has left, though the thread may not have been closed yet. */
+  backendOf(member = this.#member): Backend {
+    if (!this.address.isSignedIn()) throw signedOut();
+    return member.backend;
+  }
+
+  can(name: keyof Backend): boolean {
+    return !!this.#member.backend[name];
+  }
+
+  /** One request about this thread. Rejects with a `StreamResourceError`. */
+  async call<Name extends keyof Requests>(
+    name: Name,
+    request: Omit<Parameters<Requests[Name]>[0], keyof OnThread> & Partial<Pick<OnThread, 'threadId'>>,
+    signal = this.signal,
+    member = this.#member,
+  ): Promise<Awaited<ReturnType<Requests[Name]>>> {
+    try {
+      signal.throwIfAborted();
+      const backend = this.backendOf(member);
+      const send = backend[name] as ((request: object) => Promise<never>) | undefined;
+      if (!send) throw backend.lacks(name);
+      return await abortable(signal, send.call(backend, { threadId: this.#id, ...request, signal }));
+    } catch (error) {
+      throw toStreamError(error);
+    }
+  }
+
+  /** Makes sure that the server has the thread. Resolves to whether it is new. */
+  async create(sender: Member, details: ThreadDetails, signal: AbortSignal): Promise<boolean> {
+    const isNew = !this.#id || this.#knowledge === 'missing';
+    const threadId = this.#id ?? this.newId;
+    if (sender.backend.createThread) await this.call('createThread', { threadId, ...details }, signal, sender);
+    this.#id = threadId;
+    this.learn('current', sender);
+    return isNew;
+  }
+
+  /** Tells the page's thread lists. */
+  announceChange(): void {
+    if (this.#id) this.platform.threadChanged(this.#id);
+  }
+
+  /** Calls back when it is worth trying the server again at once. Returns a function that stops it. */
+  onWake(listener: () => void): () => void {
+    this.#sleepers.add(listener);
+    const unsubscribe = this.platform.onWake(listener);
+    return () => {
+      this.#sleepers.delete(listener);
+      unsubscribe();
+    };
+  }
+
+  wake(): void {
+    for (const listener of [...this.#sleepers]) listener();
+  }
+
+  close(): void {
+    this.#abort.abort();
+  }
+}

@@ -1,0 +1,66 @@
+import type { Snapshot } from '../../backend/snapshot';
+import { usageError } from '../../protocol/error';
+import { isRecord, type Values } from '../../protocol/json';
+import type { Interrupt } from '../../protocol/wire';
+import { isEqual } from '../../state/share';
+import { tasksOf } from '../../state/tasks';
+import type { Answer, Question, RunOptions } from './intent';
+
+/** What a thread asks: its interrupts, and the state that they came with if that has been fetched. */
+export interface Asking {
+  interrupts: readonly Interrupt[];
+  head: Snapshot | undefined;
+}
+
+/** How graphs make the ids of their interrupts. */
+const INTERRUPT_ID = /^[\da-f]{32}$/;
+
+/**
+ * Ties each answer to its question, and checks that each has one.
+ *
+ * @param open The interrupts that nothing answers yet. One that has an answer on its way can still get a later one.
+ */
+export function bindAnswer(answer: Answer, open: readonly Interrupt[], asking: Asking): Answer {
+  const { interrupts } = asking;
+  const first = open[0] ?? (interrupts.length === 1 ? interrupts[0] : undefined);
+  const answers = answer.answers ?? answersIn(answer.options, first, interrupts);
+  const questions = Object.keys(answers).map((id) => {
+    const interrupt = interrupts.find((pending) => pending.id === id);
+    if (interrupt) return questionOf(interrupt, asking.head);
+    throw usageError(`No pending interrupt has the id "${id}".`, ngDevMode && 'Take one from interrupts().');
+  });
+  if (questions.length) return { ...answer, answers, questions };
+  throw usageError(
+    'There is no pending interrupt to resume.',
+    ngDevMode && 'Wait for interrupt(), or send input instead.',
+  );
+}
+
+export function questionOf(interrupt: Interrupt, head: Snapshot | undefined): Question {
+  return { ...interrupt, isFirst: asksAgain(interrupt, head) === false };
+}
+
+/** Whether each of these very questions still waits. */
+export function areAsked(questions: readonly Question[], { interrupts, head }: Asking): boolean {
+  return questions.every(
+    (question) =>
+      interrupts.some(({ id, value }) => id === question.id && isEqual(value, question.value)) &&
+      !(question.isFirst && asksAgain(question, head)),
+  );
+}
+
+function answersIn(options: RunOptions, first: Interrupt | undefined, pending: readonly Interrupt[]): Values {
+  const { command, resume = command?.resume, interruptId = first?.id } = options;
+  if (command?.resume !== undefined && !isEqual(resume, command.resume)) {
+    throw usageError('resume and command.resume differ.', ngDevMode && 'Give one of them.');
+  }
+  // In a command, as in LangGraph's own, the answers may be given by id.
+  const isId = (key: string): boolean => INTERRUPT_ID.test(key) || pending.some(({ id }) => id === key);
+  const keys = isRecord(command?.resume) && !options.interruptId ? Object.keys(command.resume) : [];
+  if (keys.length && keys.every(isId)) return resume as Values;
+  return interruptId === undefined ? {} : { [interruptId]: resume };
+}
+
+function asksAgain({ id }: Interrupt, head: Snapshot | undefined): boolean | undefined {
+  return tasksOf(head).find(({ interrupts }) => interrupts.some((other) => other.id === id))?.asksAgain;
+}

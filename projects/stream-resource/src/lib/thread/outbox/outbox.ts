@@ -1,0 +1,82 @@
+import type { RunOutcome } from '../../protocol/progress';
+import type { Conversation } from '../../state/conversation';
+import type { Intent } from './intent';
+import { areRivals, mayStart, overtakes, type Pause } from './rules';
+import { Shelf } from './shelf';
+import type { Submission } from './submission';
+import type { Turn } from './turn';
+
+const STOPPED: RunOutcome = { status: 'stopped' };
+
+/** What waits its turn, in order. It is kept here since not every server keeps a queue. */
+export class Outbox {
+  readonly shelf: Shelf;
+  readonly #conversation: Conversation;
+  #waiting: readonly Turn[] = [];
+
+  constructor(conversation: Conversation) {
+    this.#conversation = conversation;
+    this.shelf = new Shelf(conversation);
+  }
+
+  get waiting(): readonly Turn[] {
+    return this.#waiting;
+  }
+
+  /** Those that a pause does not hold back. */
+  ready(pause: Pause): Turn[] {
+    return this.#waiting.filter(({ submission, passes }) => mayStart(submission.intent, passes, pause));
+  }
+
+  add(turn: Turn): void {
+    const { passes } = turn;
+    // Writes keep their order, so what passes a pause takes along those that the pause held.
+    const release = (held: Turn): Turn =>
+      passes && held.submission.intent.kind === 'write' ? { ...held, passes } : held;
+    this.#waiting = [...this.#waiting.map(release), turn];
+  }
+
+  addFirst(turn: Turn): void {
+    this.#waiting = [turn, ...this.#waiting];
+  }
+
+  take(isTaken: (turn: Turn) => boolean): Turn[] {
+    const taken = new Set(this.#waiting.filter(isTaken));
+    if (taken.size) this.#waiting = this.#waiting.filter((turn) => !taken.has(turn));
+    return [...taken];
+  }
+
+  /** Ends a turn that has not started, and keeps it in sight for `retry()`. */
+  shelve({ submission, resolve }: Turn, outcome = STOPPED): void {
+    const { kind, messages } = submission.intent;
+    if (kind !== 'write') this.#conversation.shelve(messages);
+    this.shelf.add(submission);
+    resolve({ ...outcome });
+  }
+
+  shelveWaiting(isShelved: (turn: Turn) => boolean = () => true, outcome?: RunOutcome): void {
+    for (const turn of this.take(isShelved)) this.shelve(turn, outcome);
+  }
+
+  /** The user no longer wants it, be it waiting or failed. */
+  discard(submission: Submission): void {
+    for (const { resolve } of this.take((turn) => turn.submission === submission)) resolve({ ...STOPPED });
+    this.shelf.remove(submission);
+    const keys = submission.rowKeys;
+    this.#conversation.overlay.kept.remove(({ key }) => keys.includes(key));
+  }
+
+  /** The newest decision wins. Returns the earlier ones that it has replaced. */
+  decide(intent: Intent, passes: Pause): Submission[] {
+    const earlier = [...this.shelf.all, ...this.#waiting.map(({ submission }) => submission)];
+    // One that the server has taken cannot be replaced, and its run may still have to be stopped.
+    const replaced = earlier.filter((other) => areRivals(intent, other.intent) && !other.isGoing);
+    for (const submission of replaced) this.discard(submission);
+    this.shelf.setAside((failed) => overtakes(intent, passes, failed));
+    return replaced;
+  }
+
+  hasRivalOf(intent: Intent): boolean {
+    return this.#waiting.some(({ submission }) => areRivals(submission.intent, intent));
+  }
+}

@@ -1,0 +1,66 @@
+// What may start, what replaces what, and what a retry repeats. Pure.
+import type { Interrupt, MultitaskStrategy } from '../../protocol/wire';
+import type { Delivery } from './delivery';
+import { answeredBy, type Intent, isFork } from './intent';
+import type { Turn } from './turn';
+
+/** The interrupts at which the thread stands: none at a breakpoint, and `undefined` if it is not paused. */
+export type Pause = readonly Interrupt[] | undefined;
+
+/** A send or a write would discard an approval, so it passes only one that the user saw. */
+export function mayStart(intent: Intent, passes: Pause, pause: Pause): boolean {
+  const discards = (intent.kind === 'send' || intent.kind === 'write') && !isFork(intent);
+  return !discards || !pause || (!!passes && pause.every((interrupt) => passes.includes(interrupt)));
+}
+
+/** Only new input competes for the thread: an answer, a write or a retry waits its turn. */
+export function strategyOf({
+  submission: { intent },
+  sender,
+  isRetry,
+}: Pick<Turn, 'submission' | 'sender' | 'isRetry'>): MultitaskStrategy {
+  const competes = !isRetry && (intent.kind === 'send' || isFork(intent));
+  return competes ? (intent.options.multitaskStrategy ?? sender.multitaskStrategy) : 'enqueue';
+}
+
+/** Whether both decide one thing: they answer one interrupt, edit one message or regenerate one turn. */
+export function areRivals(a: Intent, b: Intent): boolean {
+  const subjects = subjectsOf(a);
+  return a.kind === b.kind && subjectsOf(b).some((subject) => subjects.includes(subject));
+}
+
+function subjectsOf(intent: Intent): string[] {
+  if (intent.kind === 'edit') return intent.targets.map(({ key }) => key);
+  if (intent.kind === 'regenerate') return [intent.message, intent.question].flatMap((named) => named?.key ?? []);
+  return answeredBy(intent) ?? [];
+}
+
+/** Whether a failed submission is one that the user has taken back by making `later`, which is about something else. */
+export function overtakes(later: Intent, passes: Pause, failed: Intent): boolean {
+  if (failed.given === undefined) return false;
+  if (isFork(failed)) return isFork(later);
+  if (failed.kind !== 'answer') return false;
+  // An answer that never found its question cannot be told from a later one to the same.
+  if (later.kind === 'answer') return !failed.questions;
+  return !!passes || isFork(later) || later.kind === 'continue';
+}
+
+export interface RetryFacts {
+  state: Delivery['state'];
+  /** Its run may still be going, and can be followed. */
+  canRejoin: boolean;
+  /** What it brought is still outstanding: its messages are in no state, or its question is still asked. */
+  isOutstanding: boolean;
+  /** The server has said that no step is unfinished. */
+  isFinished: boolean;
+}
+
+/**
+ * What a retry does at its turn, when the server has said what it stored.
+ * `repeat` joins the submission's run if it has one, and otherwise sends it.
+ */
+export function planRetry({ state, canRejoin, isOutstanding, isFinished }: RetryFacts): 'repeat' | 'continue' | 'none' {
+  const isStored = state === 'stored' || state === 'cut-short';
+  if (canRejoin || state === 'unsent' || (!isStored && isOutstanding)) return 'repeat';
+  return isFinished ? 'none' : 'continue';
+}

@@ -1,0 +1,51 @@
+import type { StreamEvent } from '../../protocol/wire';
+import { isEqual } from '../../state/share';
+import type { News } from '../member';
+
+/**
+ * Tells refs of each event once. A run that starts over, or is joined a second time, sends its events again under ids
+ * that prove nothing, so custom events and updates are matched against what has been told.
+ */
+export class Announcer {
+  #runId: string | undefined;
+  #told: News[] = [];
+  #expected: News[] = [];
+  /** The ids of the wire's events in this attempt, for refs that log them. */
+  readonly #overheard = new Set<string>();
+
+  /** The run's events are about to come from its start. */
+  rewind(runId: string | undefined): void {
+    if (!runId || runId !== this.#runId) this.forget();
+    this.#expected = [...this.#told];
+  }
+
+  /** The server has started the run over, and counts its events anew. */
+  restart(runId: string | undefined): void {
+    this.#overheard.clear();
+    this.rewind(runId);
+  }
+
+  forget(): void {
+    this.#told = [];
+    this.#expected = [];
+    this.#overheard.clear();
+  }
+
+  isNews(event: News, runId: string | undefined): boolean {
+    this.#runId = runId;
+    // A subgraph's task has another id in the next attempt, so paths are not compared.
+    const at = this.#expected.findIndex((told) => told.type === event.type && isEqual(dataOf(told), dataOf(event)));
+    if (at >= 0) this.#expected.splice(at, 1);
+    else if (runId) this.#told.push(event);
+    return at < 0;
+  }
+
+  isUnheard({ id }: StreamEvent, runId: string | undefined): boolean {
+    this.#runId = runId;
+    return !id || this.#overheard.size < this.#overheard.add(id).size;
+  }
+}
+
+export function dataOf(event: News): unknown {
+  return event.type === 'custom' ? event.data : event.outputs;
+}

@@ -1,0 +1,48 @@
+import type { Snapshot } from '../../backend/snapshot';
+import { getOwn, toList, type Values } from '../../protocol/json';
+import { idOf } from '../../state/message';
+import { isEqual } from '../../state/share';
+import type { Link } from '../link';
+import type { Intent } from '../outbox/intent';
+
+const PAGE = 5;
+
+/**
+ * Whether a write whose answer was lost has arrived. No server stores a key with a write, so it is told by what it
+ * has changed.
+ *
+ * @param since The thread's newest checkpoint just before the write was sent, or `''` if it had none.
+ */
+export async function hasArrived(link: Link, intent: Intent, since: string, signal: AbortSignal): Promise<boolean> {
+  for (const { isWrite, parentId: checkpointId, values } of await checkpointsSince(link, since, signal)) {
+    if (!isWrite) continue;
+    const before = checkpointId ? (await link.call('snapshot', { checkpointId }, signal)).values : {};
+    if (couldBe(intent, before, values, link.address.messagesKey)) return true;
+  }
+  return false;
+}
+
+/** Newest first. */
+async function checkpointsSince(link: Link, since: string, signal: AbortSignal): Promise<Snapshot[]> {
+  const newer = new Map<string | undefined, Snapshot>();
+  for (let page = [await link.call('snapshot', {}, signal)]; page.length;) {
+    for (const snapshot of page) {
+      const { checkpointId = '' } = snapshot;
+      if (checkpointId === since || newer.has(checkpointId)) return [...newer.values()];
+      newer.set(checkpointId, snapshot);
+    }
+    page = link.can('history')
+      ? await link.call('history', { limit: PAGE, before: page.at(-1)!.checkpointId }, signal)
+      : [];
+  }
+  return [...newer.values()];
+}
+
+/** Only the server knows its reducers, so this can do no more than rule out another client's write. */
+function couldBe({ input, messages }: Intent, before: Values, after: Values, messagesKey: string): boolean {
+  const isChanged = (key: string): boolean => !isEqual(getOwn(before, key), getOwn(after, key));
+  const ids = toList(after[messagesKey]).map(idOf);
+  if (messages.length && ids.at(-1)) return messages.some(({ id }) => ids.includes(id));
+  // A write that changed nothing may be ours, and nothing is lost if it is not repeated.
+  return Object.keys(input ?? {}).some(isChanged) || !Object.keys(after).some(isChanged);
+}

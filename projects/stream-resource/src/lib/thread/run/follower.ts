@@ -1,0 +1,217 @@
+import type { AgentEvent, RunEnd } from '../../backend/agent-event';
+import type { PreparedRun, RunReader } from '../../backend/run';
+import { advise, StreamResourceError, toStreamError, unlessMissing } from '../../protocol/error';
+import type { ConnectionState } from '../../protocol/progress';
+import type { StreamEvent } from '../../protocol/wire';
+import { childController } from '../abort';
+import { Backoff } from '../backoff';
+import type { Link } from '../link';
+import type { Submission } from '../outbox/submission';
+import { connect, type Connection } from './connection';
+import { afterConnection, type Attempt, isRefusal, mayHoldMore } from './rules';
+
+export interface RunListener {
+  /** One event of the wire, and what it means. */
+  take(wire: StreamEvent, events: readonly AgentEvent[]): void;
+  /** The server has accepted the run under this id. */
+  identified(runId: string): void;
+  /** The run's id or the connection has changed. */
+  changed(): void;
+}
+
+/** A request whose answer was lost may still be on its way to the server, so its run is looked for a few times. */
+const LOOKUPS = 3;
+
+/** One run's events, each once and in order, over as many connections as it takes. */
+export class Follower {
+  readonly #link: Link;
+  readonly #submission: Submission;
+  readonly #signal: AbortSignal;
+  readonly #listener: RunListener;
+  readonly #backoff: Backoff;
+  #reader: RunReader | undefined;
+  #connection: ConnectionState = 'connecting';
+  /**
+   * - `whole`: one connection brought all, with the end.
+   * - `unsure`: events may be missing. A stream that only closes without an end is usual for some servers.
+   * - `broken`: a connection has failed or been dropped.
+   */
+  #stream: 'whole' | 'unsure' | 'broken' = 'whole';
+
+  constructor(link: Link, submission: Submission, signal: AbortSignal, listener: RunListener) {
+    this.#link = link;
+    this.#submission = submission;
+    this.#signal = signal;
+    this.#listener = listener;
+    this.#backoff = new Backoff(link, signal);
+  }
+
+  get connection(): ConnectionState {
+    return this.#connection;
+  }
+
+  get stream(): 'whole' | 'unsure' | 'broken' {
+    return this.#stream;
+  }
+
+  /** Sends the run's request, and follows the run to its end. */
+  async start({ open, reader }: PreparedRun, key: string): Promise<RunEnd> {
+    const submission = this.#submission;
+    this.#reader = reader;
+    submission.advance({ type: 'sent', mark: key });
+    const attempt = await this.#connect(open);
+    const { end, failure, isOpen } = attempt;
+    if (end) return end;
+    if (!failure && !this.#link.can('getRun')) return { status: 'success' };
+    if (submission.runId) return this.#follow(attempt);
+    if (failure && isRefusal(failure)) {
+      if (!isOpen) submission.advance({ type: 'unsent' });
+    } else if (await this.#lookUp(key, attempt)) return this.#follow(attempt);
+    const advice = ngDevMode && 'Check apiUrl.';
+    throw failure ?? new StreamResourceError('protocol', advise('The stream ended without a run.', advice));
+  }
+
+  /** Follows a run from its first event. */
+  async join(reader: RunReader | undefined): Promise<RunEnd> {
+    this.#reader = reader;
+    return this.#follow(await this.#rejoin());
+  }
+
+  /** Resolves to whether a request that had no answer has made a run. */
+  async find(key: string): Promise<boolean> {
+    if (this.#link.can('findRun')) this.#identify((await this.#link.call('findRun', { key }, this.#signal))?.id);
+    return !!this.#submission.runId;
+  }
+
+  async #lookUp(key: string, { failure, isOpen }: Attempt): Promise<boolean> {
+    for (let left = LOOKUPS; this.#link.can('findRun');) {
+      try {
+        if (await this.find(key)) return true;
+        left--;
+      } catch (error) {
+        // A run that the server has accepted is worth waiting out an outage for.
+        if (!isOpen || !toStreamError(error).retryable) left--;
+      }
+      if (left <= 0 || failure?.retryAfterMs) break;
+      this.#set('reconnecting');
+      await this.#backoff.wait();
+    }
+    return false;
+  }
+
+  async #follow(attempt: Attempt): Promise<RunEnd> {
+    this.#doubt();
+    for (let wasOver = false; !attempt.end; attempt = await this.#rejoin()) {
+      const step = afterConnection(attempt, this.#link.can('getRun'), this.#link.can('join'));
+      if (step === 'fail') throw attempt.failure;
+      if (step === 'finish') return { status: 'success' };
+      if (attempt.place || attempt.isQuiet) this.#backoff.reset();
+      if (step === 'rejoin') continue;
+      if (attempt.failure) this.#set('reconnecting');
+      const end = step === 'ask' ? await this.#askOrWait() : await this.#wait(attempt.failure);
+      if (end && this.#isFinal(end, attempt, wasOver)) return end;
+      wasOver ||= !!end;
+    }
+    return attempt.end;
+  }
+
+  #isFinal({ status }: RunEnd, attempt: Attempt, wasOver: boolean): boolean {
+    return status === 'gone' || !this.#link.can('join') || !mayHoldMore(attempt, wasOver);
+  }
+
+  /** Resolves to the run's end, or once it is time to rejoin. */
+  async #askOrWait(): Promise<RunEnd | undefined> {
+    const request = childController(this.#signal);
+    const unsubscribe = this.#link.onWake(() => request.abort());
+    let failure: StreamResourceError | undefined;
+    try {
+      const end = await this.#askForEnd(request.signal);
+      if (end) return end;
+    } catch (error) {
+      if (request.signal.aborted) return undefined;
+      failure = toStreamError(error);
+    } finally {
+      unsubscribe();
+      request.abort();
+    }
+    return this.#wait(failure);
+  }
+
+  async #wait(failure: StreamResourceError | undefined): Promise<undefined> {
+    this.#set('reconnecting');
+    await this.#backoff.wait(failure);
+  }
+
+  /** `undefined` while the run goes on. */
+  async #askForEnd(signal: AbortSignal): Promise<RunEnd | undefined> {
+    const link = this.#link;
+    const run = await link.call('getRun', { runId: this.#submission.runId! }, signal).catch(unlessMissing);
+    // A gateway without its server answers 404 to everything, and that is no rollback.
+    if (!run && link.can('snapshot')) await link.call('snapshot', {}, signal);
+    this.#backoff.reached();
+    return run ? run.end : { status: 'gone' };
+  }
+
+  async #rejoin(): Promise<Attempt> {
+    const link = this.#link;
+    this.#signal.throwIfAborted();
+    const backend = link.backendOf();
+    const from = { threadId: link.id!, runId: this.#submission.runId!, position: this.#reader?.reconnect?.() ?? '' };
+    return backend.join ? this.#connect((request) => backend.join!({ ...request, ...from }), true) : {};
+  }
+
+  async #connect(open: Connection['open'], isRejoin = false): Promise<Attempt> {
+    const submission = this.#submission;
+    const attempt = await connect(this.#link, this.#signal, {
+      isRejoin,
+      open,
+      onOpen: (runId) => {
+        this.#connection = 'open';
+        if (!this.#identify(runId)) this.#listener.changed();
+      },
+      onLate: () => this.#set('reconnecting'),
+      take: (event, current) => this.#take(event, current),
+      askForEnd: (signal) => (submission.runId ? this.#askForEnd(signal) : Promise.reject()),
+      canRejoin: () => !!submission.runId && this.#link.can('join'),
+    });
+    if (attempt.isAsked) this.#doubt();
+    if (attempt.failure && !attempt.end) this.#stream = 'broken';
+    return attempt;
+  }
+
+  /** Returns whether to go on reading this connection. */
+  #take(wire: StreamEvent, attempt: Attempt): boolean {
+    const reader = this.#reader!;
+    const events = reader.read(wire);
+    if (!events) return true;
+    const last = events[events.length - 1];
+    attempt.place = reader.place ?? 'in-step';
+    if (last?.type === 'astray') return false;
+    if (last?.type === 'start') this.#identify(last.runId);
+    this.#listener.take(wire, events);
+    if (last?.type !== 'end') return true;
+    // An end that does not say how is put to the run, if there is one to ask.
+    attempt.end = last.end ?? (this.#submission.runId ? undefined : { status: 'success' });
+    attempt.place = undefined;
+    return false;
+  }
+
+  #doubt(): void {
+    if (this.#stream === 'whole') this.#stream = 'unsure';
+  }
+
+  /** Returns whether the id is news. */
+  #identify(runId: string | undefined): boolean {
+    if (!runId || this.#submission.runId) return false;
+    this.#submission.advance({ type: 'accepted', runId });
+    this.#listener.identified(runId);
+    this.#listener.changed();
+    return true;
+  }
+
+  #set(connection: ConnectionState): void {
+    if (connection === this.#connection) return;
+    this.#connection = connection;
+    this.#listener.changed();
+  }
+}

@@ -1,0 +1,42 @@
+import { usageError } from '../../protocol/error';
+import { filterKeys, type Values } from '../../protocol/json';
+import type { BaseMessage } from '../../protocol/messages';
+import { isFork } from '../outbox/intent';
+import { readInput } from '../outbox/read-input';
+import type { Turn } from '../outbox/turn';
+import type { Parts } from '../parts';
+
+/** Shows a submission before the server has answered: its messages, and its other keys if we know how they merge. */
+export function showAhead({ model, failures }: Parts, { submission, sender }: Turn): void {
+  const { conversation, messagesKey } = model;
+  const { intent } = submission;
+  const { kind, input, options, messages } = intent;
+  if (kind !== 'write' && sender.asksForLean && !sender.channels) {
+    failures.report(
+      'call',
+      usageError("streamMode 'updates' needs channels: stateChannels({ … }). Snapshots are used instead."),
+    );
+  }
+  // The state of a run that is joined may hold its input already.
+  if (submission.isGoing) return conversation.send(messages);
+  let values: Values | undefined;
+  try {
+    // A fork merges into another checkpoint's state, which is not known yet.
+    if (input && !isFork(intent)) values = sender.channels?.ɵmerge(conversation.values, input, messagesKey);
+  } catch (error) {
+    failures.report('call', error);
+  }
+  const guess = options.optimisticValues;
+  if (!guess) return conversation.send(messages, values);
+  values = { ...(values ?? conversation.values), ...filterKeys(guess, (key) => key !== messagesKey) };
+  conversation.send(standIns(readInput(guess, conversation).messages, messages), values);
+}
+
+/** Guessed messages stand in for the input's, one for one, and take over their keys and ids. */
+function standIns(guessed: readonly BaseMessage[], messages: readonly BaseMessage[]): BaseMessage[] {
+  const shown = guessed.map((message, at) => {
+    const sent = messages[at];
+    return sent?.type === message.type ? { ...message, key: sent.key, id: sent.id } : message;
+  });
+  return shown.concat(messages.filter((sent) => !shown.some(({ key }) => key === sent.key)));
+}
