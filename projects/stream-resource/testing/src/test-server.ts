@@ -110,10 +110,10 @@ export class TestServer implements Required<StreamTransport> {
     return this.#answer('getGraph', () => ({ edges: [] }));
   }
 
-  searchThreads({ metadata, status, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
+  searchThreads({ metadata, status, ids, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
     return this.#answer('searchThreads', () => {
       return [...this.threads.values()]
-        .filter((thread) => contains(thread, overTheWire({ metadata, status })))
+        .filter((thread) => contains(thread, overTheWire({ metadata, status })) && ids?.includes(thread.id) !== false)
         .reverse()
         .slice(offset, offset + limit)
         .map(({ info }) => info);

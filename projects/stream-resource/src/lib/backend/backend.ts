@@ -19,6 +19,13 @@ export interface ThreadDetails {
   metadata: Values | undefined;
 }
 
+export interface ThreadActivity {
+  id: string;
+  /** Differs once a run has started or ended. */
+  version: string;
+  isBusy: boolean;
+}
+
 /** The requests of a `Backend`. Each makes one attempt, and throws a `StreamResourceError` if it fails. */
 export interface BackendRequests {
   prepare(request: OnThread & { spec: RunSpec }): Promise<PreparedRun>;
@@ -31,6 +38,10 @@ export interface BackendRequests {
   getRun?(request: OnThread & { runId: string }): Promise<RunRecord>;
   /** Running and pending runs, in the order in which they run. */
   activeRuns?(request: OnThread): Promise<RunRecord[]>;
+  /** Every run of the thread, oldest first. */
+  allRuns?(request: OnThread): Promise<RunRecord[]>;
+  /** How these threads stand, in one request. A server that cannot choose by id lists its most recently updated. */
+  activity?(request: OnThread & { ids: string[]; limit: number }): Promise<ThreadActivity[]>;
   /** The run whose spec had this key. */
   findRun?(request: OnThread & { key: string }): Promise<RunRecord | undefined>;
   /** A run that is already over is no failure. Without it, a stop only aborts the stream. */

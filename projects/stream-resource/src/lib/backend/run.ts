@@ -44,6 +44,8 @@ export interface RunRecord {
   /** The `key` of its spec, if we started it. */
   key: string | undefined;
   input: Values | null;
+  /** The earlier checkpoint at which it started, where that is known. */
+  forkedAt?: string | undefined;
   /** The ids of the interrupts that it answers, where the server says. */
   answered: string[] | undefined;
   settings: RunSettings;

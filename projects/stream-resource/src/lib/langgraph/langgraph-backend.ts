@@ -8,7 +8,7 @@ import { parseState } from './parse-state';
 import { findStandstill, reviewPause } from './paused-state';
 import { runBody, type RunTarget } from './run-body';
 import { LangGraphReader } from './run-reader';
-import { activeRuns, cancelRun, findRun, parseRun } from './runs';
+import { activeRuns, cancelRun, findRun, oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
 import { mayForkStick } from './sticky-fork';
 import { threadMetadata } from './stored-metadata';
 
@@ -20,6 +20,8 @@ const NEEDS: { [Name in keyof Backend]?: keyof StreamTransport } = {
   getRun: 'getRun',
   activeRuns: 'listRuns',
   findRun: 'listRuns',
+  allRuns: 'listRuns',
+  activity: 'searchThreads',
   cancel: 'cancelRun',
   snapshot: 'getState',
   history: 'getHistory',
@@ -62,6 +64,11 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     getRun: (request) => client(request)('getRun', request).then(parseRun),
     activeRuns: (request) => activeRuns(client(request)),
     findRun: (request) => findRun(client(request), request.key),
+    allRuns: async (request) => oldestFirst(await client(request)('listRuns', { limit: RUN_LIST_LIMIT })).map(parseRun),
+    activity: async ({ ids, limit, signal }) =>
+      (await transport.searchThreads!({ ids, limit, signal, metadata: {}, offset: 0 })).map(
+        ({ thread_id: id, status, updated_at }) => ({ id, version: status + updated_at, isBusy: status === 'busy' }),
+      ),
     cancel: (request) => cancelRun(client(request), request.runId, request.action),
     snapshot: (request) => client(request)('getState', request).then(parseState),
     review: (request) => reviewPause(client(request), request.snapshot, request.pending),

@@ -4,7 +4,7 @@ import { toStreamError, unlessMissing } from '../protocol/error';
 import { asString, filterKeys, isRecord, type Values } from '../protocol/json';
 import type { RunInfo } from '../protocol/wire';
 import type { Client } from './client';
-import { readMark, RUN_KEY } from './stored-metadata';
+import { readMark, RUN_FORK, RUN_KEY } from './stored-metadata';
 
 /** The JS server cannot page its list of runs, so it is asked for in one piece. */
 export const RUN_LIST_LIMIT = 1000;
@@ -21,7 +21,7 @@ export function endOf(status: string | undefined, problem?: unknown): RunEnd | u
 }
 
 export function parseRun(run: RunInfo): RunRecord {
-  const { input } = run.kwargs ?? run;
+  const { input, config } = run.kwargs ?? run;
   const end = endOf(run.status ?? 'ended', asString(run.error_message));
   const answered = Object.keys(answersOf(run));
   return {
@@ -30,6 +30,7 @@ export function parseRun(run: RunInfo): RunRecord {
     end,
     key: readMark(run, RUN_KEY),
     input: isRecord(input) ? input : null,
+    forkedAt: readMark(run, RUN_FORK) ?? asString(config?.configurable?.['checkpoint_id']),
     answered: answered.length ? answered : undefined,
     settings: settingsOf(run),
   };

@@ -184,6 +184,7 @@ export class Binding {
         thread = given;
         this.#place = { thread, member, guest };
         this.seat.set(this.#place);
+        this.#page.visits.next(thread);
       },
       reopen: () => this.act(() => void (isSeated() && this.#open(thread.link.id)), undefined),
     };

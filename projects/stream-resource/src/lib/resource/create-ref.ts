@@ -13,6 +13,8 @@ import type { StreamResourceRef } from './ref';
 export interface RefInternals {
   /** The thread's updates and custom events, each once, and `null` when the ref moves to another thread. */
   readonly ɵevents: Observable<StreamEvent | null>;
+  /** For `views/`, which knows its type. The published declarations do not. */
+  readonly ɵbinding: unknown;
 }
 
 /** A plain object of signals and closures, so that each member works detached. */
@@ -20,7 +22,7 @@ export function createRef(
   binding: Binding,
   destroy: () => void,
 ): Record<keyof (StreamResourceRef & RefInternals), unknown> {
-  const { branches, history, checkpoints, hasMoreHistory, toolCalls, ...signals } = binding.subjects.signals;
+  const { branches, layers, history, checkpoints, hasMoreHistory, toolCalls, ...signals } = binding.subjects.signals;
   const run = (action: (seat: Seat) => Promise<RunOutcome>): Promise<RunOutcome> =>
     binding.act(action, Promise.resolve({ status: 'stopped' }));
   const ask = (action: (seat: Seat) => Promise<void> | void): Promise<void> =>
@@ -74,5 +76,6 @@ export function createRef(
     userKey: binding.userKey,
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
+    ɵbinding: binding,
   };
 }

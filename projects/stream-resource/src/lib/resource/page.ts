@@ -12,6 +12,7 @@ import {
   signal,
 } from '@angular/core';
 import { Subject } from 'rxjs';
+import type { LiveThread } from '../thread/live-thread';
 import { Registry } from '../thread/registry';
 import { HANDOVER } from './tokens';
 
@@ -26,6 +27,8 @@ export interface SharedPage {
 /** What all the refs of one application share. */
 export interface Page extends SharedPage {
   readonly registry: Registry;
+  /** Each thread, whenever a ref comes to it. */
+  readonly visits: Subject<LiveThread>;
   /** A thread has been opened under a `userKey` signal. It goes when that changes, though no ref may be left to see it. */
   watchUsers(): void;
 }
@@ -67,5 +70,5 @@ function createPage(): Page {
     if (!opened()) effect(() => opened() && registry.sweep(), { injector });
     opened.update((count) => count + 1);
   };
-  return { registry, isServer, changedThreads, watchUsers };
+  return { registry, isServer, changedThreads, visits: new Subject(), watchUsers };
 }

@@ -104,6 +104,7 @@ export class Projection {
       interrupt: interrupts[0] ?? null,
       interrupts,
       branches,
+      layers: { settled: this.#before, drafts: view.tail },
       isThreadLoading: !!restoring,
       queue: view.queued.map((submission) => this.#entryFor(submission)),
       unsent: view.unsent.map((submission) => this.#unsentEntryFor(submission, messages)),
@@ -135,6 +136,7 @@ export class Projection {
       of.snapshot.next({ status: 'loading', value });
       if (hasCalls) of.toolCalls.next(this.#pairing(tail));
     }
+    if (tail.length < this.#view.tail.length) of.layers.next({ ...of.layers.value });
     if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list });
   }
 

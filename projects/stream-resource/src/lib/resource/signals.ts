@@ -11,7 +11,7 @@ import type { StreamResourceSignals } from './ref';
 
 type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<StreamResourceSignals<Values>[Name]> };
 
-/** What each signal holds at one moment. `branches` is private, and makes `versions()` reactive. */
+/** What each signal holds at one moment. `branches`, which makes `versions()` reactive, and `layers` are private. */
 export interface SignalValues extends Omit<
   PublicValues,
   'value' | 'queue' | 'unsent' | 'userKey' | 'history' | 'checkpoints' | 'toolCalls'
@@ -22,8 +22,17 @@ export interface SignalValues extends Omit<
   history: ThreadState[];
   checkpoints: ThreadState[];
   branches: Branches | undefined;
+  layers: Layers;
   /** Calls are paired with their results only for an app that reads them. */
   toolCalls: () => ToolCall[];
+}
+
+/** What `messages()` is made of. It is new after every publish, but for tokens that `messages()` shows. */
+export interface Layers {
+  /** The messages before the step in flight, which no token changes. */
+  settled: BaseMessage[];
+  /** Those of that step, hidden ones included. */
+  drafts: readonly { readonly message: BaseMessage }[];
 }
 
 type Name = keyof SignalValues;
@@ -63,6 +72,7 @@ export class Subjects {
       hasMoreHistory: false,
       branch: '',
       branches: undefined,
+      layers: { settled: messages, drafts: [] },
       threadId: null,
       isThreadMissing: false,
       customEvent: undefined,

@@ -9,6 +9,7 @@ import { forkPosition } from './branches/fork';
 import { History } from './branches/history';
 import { showBranch } from './branches/shown-state';
 import { composeView } from './compose-view';
+import { type Editor, isUnsaved } from './editor';
 import { busyError, missingAssistant } from './errors';
 import { Failures } from './failures';
 import { Link } from './link';
@@ -29,33 +30,37 @@ import { Scheduler } from './scheduler';
 export interface Leftovers {
   rows: ParkedRow[];
   shelved: [latest: Submission[], aside: Submission[]];
+  editors: Editor<LiveThread>[];
 }
 
 /** A thread that is open in this page, as its refs use it. It puts the parts together, and holds no state itself. */
 export class LiveThread {
   readonly link: Link;
   readonly history: History;
+  readonly scheduler: Scheduler;
+  readonly restore: Restore;
+  readonly editors: Editor<LiveThread>[] = [];
   readonly #parts: Parts;
-  readonly #scheduler: Scheduler;
-  readonly #restore: Restore;
 
   constructor(address: ThreadAddress, first: Member, platform: Platform, onAccess: (access: Access) => void) {
     const link = (this.link = new Link(address, first, platform));
     const model = new ThreadModel(address.messagesKey);
     const failures = new Failures();
     const publisher = new Publisher(platform, () => {
-      const { phase } = this.#restore;
-      return composeView(
-        this.#parts,
-        this.#scheduler,
-        phase === 'loading' || phase === 'reloading' ? phase : undefined,
-      );
+      const { phase } = this.restore;
+      return composeView(this.#parts, this.scheduler, phase === 'loading' || phase === 'reloading' ? phase : undefined);
     });
     const history = (this.history = new History(link, model.conversation, failures, () => publisher.now()));
     this.#parts = { link, model, history, failures, publisher, outbox: new Outbox(model.conversation) };
-    this.#scheduler = new Scheduler(this.#parts, () => this.#restore.start('resolving'));
-    this.#restore = new Restore(this.#parts, this.#scheduler, onAccess);
-    if (address.threadId) this.#restore.open();
+    this.scheduler = new Scheduler(
+      this.#parts,
+      () => this.restore.start('resolving'),
+      () => {
+        for (const editor of this.editors) editor.onIdle(this);
+      },
+    );
+    this.restore = new Restore(this.#parts, this.scheduler, onAccess);
+    if (address.threadId) this.restore.open();
   }
 
   get members(): readonly Member[] {
@@ -64,24 +69,26 @@ export class LiveThread {
 
   /** It holds nothing that the user has asked for. */
   get isUntouched(): boolean {
-    return !this.#restore.isHalted && !this.#scheduler.turns.length && !this.#parts.outbox.shelf.all.length;
+    const held = [...this.scheduler.turns, ...this.#parts.outbox.shelf.all, ...this.editors.filter(isUnsaved)];
+    return !this.restore.isHalted && !held.length;
   }
 
   /** It is being loaded for the first time, and is untouched. */
   get isOpening(): boolean {
-    return this.#restore.phase === 'loading' && this.isUntouched;
+    return this.restore.phase === 'loading' && this.isUntouched;
   }
 
   attach(member: Member, takesOver: boolean): void {
-    const scheduler = this.#scheduler;
+    const scheduler = this.scheduler;
     this.link.serve(member);
     this.#parts.publisher.seat([...this.members, member]);
-    if (takesOver) this.#restore.checkAccess();
-    else if (!scheduler.active && !this.#restore.phase && !this.history.viewed) scheduler.runTools();
+    if (takesOver) this.restore.checkAccess();
+    else if (!scheduler.active && !this.restore.phase && !this.history.viewed) scheduler.runTools();
     scheduler.advance();
   }
 
   detach(member: Member): void {
+    if (this.members.length === 1) for (const editor of this.editors) editor.onLeave(this);
     this.#parts.publisher.seat(this.members.filter((other) => other !== member));
     this.link.serve(this.members.at(-1) ?? this.link.member);
   }
@@ -95,8 +102,8 @@ export class LiveThread {
     return this.#enqueue(sender, () => {
       const intent = submitIntent({ ...intentBase(sender.defaults(), options), given }, model.conversation, answers);
       // An answer that is given before the interrupts are known gets its question at its turn.
-      const isEarly = isFork(intent) || (!!this.#restore.phase && !model.interrupts.length);
-      return intent.kind === 'answer' && !isEarly ? bindAnswer(intent, this.#scheduler.questions, model) : intent;
+      const isEarly = isFork(intent) || (!!this.restore.phase && !model.interrupts.length);
+      return intent.kind === 'answer' && !isEarly ? bindAnswer(intent, this.scheduler.questions, model) : intent;
     });
   }
 
@@ -112,7 +119,7 @@ export class LiveThread {
 
   edit(sender: Member, message: BaseMessage, content: MessageContent): Promise<RunOutcome> {
     const { model, outbox } = this.#parts;
-    const earlier = [...outbox.shelf.all, ...this.#scheduler.turns.map(({ submission }) => submission)];
+    const earlier = [...outbox.shelf.all, ...this.scheduler.turns.map(({ submission }) => submission)];
     const intents = earlier.map(({ intent }) => intent);
     return this.#fork(sender, () => editIntent(sender.defaults(), model.conversation, { message, content }, intents));
   }
@@ -130,8 +137,8 @@ export class LiveThread {
   }
 
   stop(action: 'interrupt' | 'detach'): Promise<void> {
-    this.#restore.halt(action);
-    return this.#scheduler.stop(action);
+    this.restore.halt(action);
+    return this.scheduler.stop(action);
   }
 
   async retry(sender: Member): Promise<RunOutcome> {
@@ -141,8 +148,8 @@ export class LiveThread {
     this.link.wake();
     const redone = Promise.all(cleared.map(({ redo }) => redo?.()));
     // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
-    const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !this.#restore.phase;
-    const pending = (standsAlone ? [] : this.#takeRetries(sender)).map((one) => this.#scheduler.add(one, sender, true));
+    const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !this.restore.phase;
+    const pending = (standsAlone ? [] : this.#takeRetries(sender)).map((one) => this.scheduler.add(one, sender, true));
     this.publish();
     await redone;
     if (cleared.length) this.publish();
@@ -158,21 +165,21 @@ export class LiveThread {
     if (!outbox.shelf.remove(submission)) return Promise.resolve({ status: 'stopped' });
     failures.clearAll();
     // One that may have a run of its own looks for that itself.
-    this.#restore.ensureCurrent(!submission.mayBeGoing);
-    return this.#scheduler.add(submission, sender, true);
+    this.restore.ensureCurrent(!submission.mayBeGoing);
+    return this.scheduler.add(submission, sender, true);
   }
 
   /** Takes back an entry of `queue()` or `unsent()`. */
   discard(submission: Submission): void {
     const { outbox, failures } = this.#parts;
-    if (this.#scheduler.active?.turn.submission === submission) return;
+    if (this.scheduler.active?.turn.submission === submission) return;
     // A run that it may have made is beyond taking back, but can still be stopped.
     if (outbox.shelf.remove(submission) && submission.isGoing) {
       outbox.shelf.add(new Submission({ ...intentBase(submission.intent.defaults), kind: 'join' }, submission.runId));
     }
     outbox.discard(submission);
     failures.withdraw(submission);
-    this.#scheduler.advance();
+    this.scheduler.advance();
   }
 
   /** What waits is left for the user to send, as they may not be the one who wrote it. */
@@ -183,7 +190,7 @@ export class LiveThread {
   async reload(): Promise<void> {
     this.#parts.failures.clearAll();
     // An active run keeps the view current, and a state fetched beside it could be older than its stream.
-    if (this.link.id && !this.#scheduler.active) return this.#restore.start('reloading');
+    if (this.link.id && !this.scheduler.active) return this.restore.start('reloading');
     this.link.wake();
     this.publish();
   }
@@ -193,17 +200,18 @@ export class LiveThread {
     const refuse = (problem: unknown): void => void failures.report('call', problem);
     // The other errors were those of the branch that has been left.
     const succeed = (hasMoved: boolean): void => void (hasMoved ? failures.clearAll() : failures.clear('call'));
-    if (!this.#scheduler.isBusy) return this.#scheduler.block(() => showBranch(this.#parts, id).then(succeed, refuse));
+    if (!this.scheduler.isBusy) return this.scheduler.block(() => showBranch(this.#parts, id).then(succeed, refuse));
     refuse(busyError());
     return Promise.resolve(this.publish());
   }
 
   /** Takes back what an earlier visit left. */
-  inherit({ rows, shelved }: Leftovers): void {
+  inherit({ rows, shelved, editors }: Leftovers): void {
     const { model, outbox } = this.#parts;
     const { overlay, transcript, keys } = model.conversation;
     overlay.kept.unpark(rows, transcript.messages, keys);
     outbox.shelf.restore(...shelved);
+    this.editors.unshift(...editors);
   }
 
   /** Ends all that is going on in the page, and cancels nothing on the server. */
@@ -211,19 +219,23 @@ export class LiveThread {
     const { model, outbox, publisher } = this.#parts;
     const { overlay, transcript, keys } = model.conversation;
     publisher.dispose();
-    void this.#scheduler.stop('detach');
+    void this.scheduler.stop('detach');
     this.link.close();
     // A run that goes on will bring its whole answer.
     const going = this.link.knowledge === 'stale' && outbox.shelf.lost?.runId;
     if (going) overlay.kept.remove(({ source }) => source?.origin.runId === going);
-    return { rows: overlay.kept.park(transcript.messages, keys), shelved: outbox.shelf.park() };
+    return {
+      rows: overlay.kept.park(transcript.messages, keys),
+      shelved: outbox.shelf.park(),
+      editors: this.editors.filter(isUnsaved),
+    };
   }
 
   /** While something runs this may be a double click, which must not reach further back. */
   #takeRetries(sender: Member): Submission[] {
     const { model, outbox } = this.#parts;
     const latest = outbox.shelf.takeLatest();
-    if (latest.length || this.#scheduler.isBusy) return latest;
+    if (latest.length || this.scheduler.isBusy) return latest;
     // After a refresh only the state tells that a step is unfinished.
     const isUnfinished = (model.nextNodes.length || tasksOf(model.head).length) && !model.isPaused;
     if (isUnfinished) return [new Submission({ ...intentBase(sender.defaults()), kind: 'continue' })];
@@ -234,7 +246,7 @@ export class LiveThread {
   #fork(sender: Member, create: () => Edit | Regeneration): Promise<RunOutcome> {
     return this.#enqueue(sender, () => {
       const intent = create();
-      if (!this.#scheduler.isBusy && !this.#restore.phase) forkPosition(this.#parts.model.conversation, intent);
+      if (!this.scheduler.isBusy && !this.restore.phase) forkPosition(this.#parts.model.conversation, intent);
       return intent;
     });
   }
@@ -248,8 +260,8 @@ export class LiveThread {
       }
       const submission = new Submission(create(), runId);
       failures.clearAll();
-      this.#restore.ensureCurrent(strategyOf({ submission, sender }) === 'enqueue');
-      return this.#scheduler.add(submission, sender);
+      this.restore.ensureCurrent(strategyOf({ submission, sender }) === 'enqueue');
+      return this.scheduler.add(submission, sender);
     } catch (problem) {
       const error = failures.report('call', problem);
       this.publish();

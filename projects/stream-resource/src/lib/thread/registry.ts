@@ -176,7 +176,7 @@ export class Registry {
     clearTimeout(timer);
     this.#entries.delete(thread);
     const leftovers = thread.close();
-    if (leftovers.rows.length || leftovers.shelved.flat().length) {
+    if (leftovers.rows.length || leftovers.shelved.flat().length || leftovers.editors.length) {
       this.#parked = [...this.#parked, { address, id, newId, credentials, leftovers }].slice(-PARKED_THREADS);
     }
     return guests;

@@ -22,15 +22,18 @@ const isWrite = ({ submission }: Turn): boolean => submission.intent.kind === 'w
 
 /** Gives the thread to one turn at a time. */
 export class Scheduler {
-  readonly #context: JobContext;
+  readonly context: JobContext;
   readonly #tools: BrowserTools;
+  readonly #onIdle: () => void;
   #active: Job | undefined;
   /** Work that must end before the next turn starts: a restore, a cancel, a change of branch. */
   #blocker: Promise<void> | undefined;
 
-  constructor(parts: Parts, refresh: JobContext['refresh']) {
+  /** @param onIdle Is called before a turn could start. */
+  constructor(parts: Parts, refresh: JobContext['refresh'], onIdle: () => void) {
+    this.#onIdle = onIdle;
     this.#tools = new BrowserTools(() => parts.publisher.members);
-    this.#context = {
+    this.context = {
       ...parts,
       announcer: new Announcer(),
       precedent: new Precedent(),
@@ -50,7 +53,12 @@ export class Scheduler {
 
   /** The turn that starts next. */
   get next(): Turn | undefined {
-    return this.#context.outbox.ready(this.#pause)[0];
+    return this.context.outbox.ready(this.#pause)[0];
+  }
+
+  /** Whether a turn could start now. */
+  get isIdle(): boolean {
+    return !this.#active && !this.#blocker;
   }
 
   /** Whether something runs, or is about to. */
@@ -60,13 +68,13 @@ export class Scheduler {
 
   /** The active turn and those that wait. */
   get turns(): readonly Turn[] {
-    const { waiting } = this.#context.outbox;
+    const { waiting } = this.context.outbox;
     return this.#active ? [this.#active.turn, ...waiting] : waiting;
   }
 
   /** The interrupts that wait for the user: not those that are being answered, dropped, or left to a browser tool. */
   get questions(): Interrupt[] {
-    const { model, outbox } = this.#context;
+    const { model, outbox } = this.context;
     const { interrupts, run } = model;
     if (!interrupts.length) return interrupts;
     const isLeaving = this.#active instanceof Run && !run.hasTakenOver;
@@ -77,12 +85,12 @@ export class Scheduler {
   }
 
   get #pause(): Pause {
-    const { model } = this.#context;
+    const { model } = this.context;
     return model.isPaused ? model.interrupts : undefined;
   }
 
   add(submission: Submission, sender: Member, isRetry = false): Promise<RunOutcome> {
-    const { outbox } = this.#context;
+    const { outbox } = this.context;
     const { runId, intent, isGoing } = submission;
     const twin = isGoing && this.turns.find((other) => other.submission.runId === runId);
     if (twin) return twin.outcome;
@@ -91,7 +99,7 @@ export class Scheduler {
     // A run that waits only for its turn is as good as running. A write is no run.
     const hasRival = this.#active instanceof Run || !outbox.ready(this.#pause).every(isWrite);
     const strategy = hasRival ? strategyOf(turn) : 'enqueue';
-    if (strategy === 'reject') refuse(this.#context, turn, busyError());
+    if (strategy === 'reject') refuse(this.context, turn, busyError());
     else {
       // A send that replaces a run does not replace the writes that were made before it.
       if (strategy !== 'enqueue') this.#halt(strategy, (other) => !isWrite(other));
@@ -103,7 +111,7 @@ export class Scheduler {
 
   /** Resolves when the server has been told. */
   async stop(action: StopAction): Promise<void> {
-    const context = this.#context;
+    const context = this.context;
     const { lost } = context.outbox.shelf;
     // A send that was to replace the lost run may not have cancelled it yet.
     const isReplaced = this.#active?.turn.submission.isStored;
@@ -126,7 +134,7 @@ export class Scheduler {
 
   /** Queues the browser tools that the graph asks for. They carry on the turn that has `paused`, and end it. */
   runTools(paused?: Turn): boolean {
-    const { link, model, outbox } = this.#context;
+    const { link, model, outbox } = this.context;
     const options = paused && lastingOptions(paused.submission.intent);
     const turn = link.platform.canStream ? this.#tools.takeNew(model, options) : undefined;
     if (turn) outbox.addFirst(paused ? { ...turn, outcome: paused.outcome, resolve: paused.resolve } : turn);
@@ -135,8 +143,9 @@ export class Scheduler {
 
   /** Starts what can start, and publishes. With no ref, the thread finishes what it has begun and starts nothing. */
   advance(): void {
-    const { outbox, publisher } = this.#context;
-    for (let next; publisher.members.length && !this.#active && !this.#blocker && (next = this.next);) {
+    const { outbox, publisher } = this.context;
+    if (publisher.members.length && this.isIdle) this.#onIdle();
+    for (let next; publisher.members.length && this.isIdle && (next = this.next);) {
       const turn = next;
       outbox.take((other) => other === turn);
       this.#start(turn);
@@ -155,11 +164,11 @@ export class Scheduler {
   #decide({ submission: { intent }, passes }: Turn): void {
     const active = this.#active?.turn.submission;
     if (active?.delivery.state === 'unsent' && areRivals(intent, active.intent)) this.#active!.stop('rollback');
-    this.#context.outbox.decide(intent, passes);
+    this.context.outbox.decide(intent, passes);
   }
 
   #start(queued: Turn): void {
-    const context = this.#context;
+    const context = this.context;
     const { link, model, outbox } = context;
     try {
       const canRejoin = link.can('join') || link.can('getRun');
@@ -168,13 +177,13 @@ export class Scheduler {
       const turn = { ...queued, submission };
       this.#active = isWrite(turn) ? new Write(context, turn) : new Run(context, turn);
     } catch (problem) {
-      return refuse(this.#context, queued, toStreamError(problem));
+      return refuse(this.context, queued, toStreamError(problem));
     }
     this.#active.start();
   }
 
   #halt(action: StopAction, isHalted: (turn: Turn) => boolean): void {
-    const { outbox } = this.#context;
+    const { outbox } = this.context;
     // Out of the way, so that the stop neither shelves the others nor puts these ahead of its own submission.
     const waiting = outbox.take(() => true);
     if (this.#active && isHalted(this.#active.turn)) this.#active.stop(action);
@@ -185,15 +194,15 @@ export class Scheduler {
   }
 
   #settle(ending: Ending): void {
-    const { publisher, failures, outbox } = this.#context;
+    const { publisher, failures, outbox } = this.context;
     const { turn } = this.#active!;
     const { intent, isStored } = turn.submission;
     this.#active = undefined;
-    let outcome = recordFate(this.#context, turn, ending);
+    let outcome = recordFate(this.context, turn, ending);
     // The node may ask again under the same id, and a second click was not meant for that.
     const isLate = (other: Turn): boolean =>
       isStored && intent.kind === 'answer' && areRivals(intent, other.submission.intent);
-    for (const late of outbox.take(isLate)) refuse(this.#context, late, alreadyAnswered());
+    for (const late of outbox.take(isLate)) refuse(this.context, late, alreadyAnswered());
     const { status } = outcome;
     const goesOn = status === 'interrupted' && this.runTools(turn);
     const announce = (): void => void (isWrite(turn) || publisher.notify({ type: 'finish', outcome }));

@@ -77,7 +77,12 @@ export class FetchStreamTransport implements StreamTransport {
   }
 
   searchThreads({ signal, ...query }: SearchRequest): Promise<ThreadInfo[]> {
-    const select = ['thread_id', 'status', 'metadata', 'created_at', 'updated_at', 'interrupts'];
+    const select = [
+      'thread_id',
+      'status',
+      'updated_at',
+      ...(query.ids ? [] : ['metadata', 'created_at', 'interrupts']),
+    ];
     const body = { ...query, select, sort_by: 'updated_at', sort_order: 'desc' };
     return this.#json(signal, 'POST', '/threads/search', body, isRecordList);
   }

@@ -26,6 +26,8 @@ export interface SearchRequest {
   metadata: Record<string, unknown>;
   /** Only threads with this status. */
   status?: string;
+  /** Only these threads, and of each only its status and `updated_at` are needed. */
+  ids?: readonly string[];
   limit: number;
   offset: number;
   signal: AbortSignal;

@@ -1,8 +1,10 @@
 import { computed, isSignal, type Signal, untracked } from '@angular/core';
 import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
+import type { Binding } from '../resource/binding';
 import type { RefInternals } from '../resource/create-ref';
 import type { StreamResourceRef } from '../resource/ref';
+import type { Layers } from '../resource/signals';
 import { shareItems } from '../state/share';
 
 /** What `streamResource()` returned, whatever its type arguments. */
@@ -28,11 +30,15 @@ export function haveSameItems<Item>(a: Item[], b: Item[]): boolean {
   return shareItems(a, b) === a;
 }
 
+export function bindingOf(ref: Ref): Binding {
+  return ref.ɵbinding as Binding;
+}
+
+export function layersOf(ref: Ref): Layers {
+  return bindingOf(ref).subjects.signals.layers();
+}
+
 /** The start of `messages()` that no token changes. */
 export function settledMessages(ref: Ref): Signal<BaseMessage[]> {
-  const settled = (messages: BaseMessage[]): BaseMessage[] => {
-    const end = messages.findIndex(({ delivery }) => delivery === 'streaming');
-    return end < 0 ? messages : messages.slice(0, end);
-  };
-  return computed(() => settled(ref.messages()), { equal: haveSameItems });
+  return computed(() => layersOf(ref).settled, { equal: haveSameItems });
 }

@@ -16,6 +16,8 @@ export interface Turn {
   readonly passes?: readonly Interrupt[] | undefined;
   /** It has met a thread that was not as we thought, and goes again now that the view has caught up. */
   readonly conflict?: StreamResourceError;
+  /** For a write that replaces a value: whether the server's newest state is one that it may go over. */
+  readonly expects?: (head: Snapshot) => boolean;
   /** For a run that a restore found: the state that was fetched beside it, and the interrupts that the run answers. */
   readonly found?: { snapshot: Snapshot; answered: string[] | undefined };
 }

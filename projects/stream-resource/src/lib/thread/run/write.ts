@@ -77,7 +77,7 @@ export class Write implements Job {
     const { input: values, options } = submission.intent;
     if (this.#forksAt) await verifyCheckpoint(context, this.#forksAt, signal);
     const head = link.exists && link.can('snapshot') ? await link.call('snapshot', {}, signal) : undefined;
-    if (head && !this.#checkpointId && (await this.#asksUnseen(head, signal))) {
+    if (head && !this.#checkpointId && (await this.#isUnexpected(head, signal))) {
       if (conflict) throw conflict;
       return this.#postpone(busyError());
     }
@@ -94,7 +94,8 @@ export class Write implements Job {
   }
 
   /** Another client's run may have paused, and the write would erase an approval that this user has not seen. */
-  async #asksUnseen(head: Snapshot, signal: AbortSignal): Promise<boolean> {
+  async #isUnexpected(head: Snapshot, signal: AbortSignal): Promise<boolean> {
+    if (this.turn.expects?.(head) === false) return true;
     const seen = this.turn.passes ?? [];
     const hasUnseen = (snapshot: Snapshot): boolean =>
       interruptsOf(snapshot).some((asked) => !seen.some((other) => isEqual(other, asked)));
