@@ -7,6 +7,7 @@ const SPECS = [
   'basics/{bad-input,options,patterns}',
   'branches/{long-thread,tree-model,versions}',
   'channels/{lean,optimistic}',
+  'engine/{decisions,nothing-lost,smaller-kinds,users,writes}',
   'integration/threads',
   'resilience/{impatience,last-state,left-behind,overlap,reconnect,replay,restoring,sending,switching}',
   'servers/*',

@@ -1,5 +1,6 @@
 import { Annotation, getConfig, interrupt, MessagesAnnotation, Send, START, StateGraph } from '@langchain/langgraph';
-import { answers, type Chat, type ChatNode, say, singleNode } from './parts.js';
+import { z } from 'zod';
+import { answers, type Chat, type ChatNode, knob, say, singleNode } from './parts.js';
 
 function asks(question: string): ChatNode {
   return () => say(`${question} ${JSON.stringify(interrupt({ question }))}`);
@@ -11,6 +12,13 @@ function askSilently(question: string): Partial<Chat> {
 }
 
 export const single = singleNode(asks('Proceed?'));
+
+const responseSchema = z.object({ seats: z.number() });
+
+export const typedQuestion = singleNode(() => {
+  const { seats } = knob('asks', true) ? interrupt({ question: 'How many?' }, { responseSchema }) : { seats: 1 };
+  return say(`Seats: ${seats}`);
+});
 
 export const parallel = new StateGraph(MessagesAnnotation)
   .addNode({ left: asks('Left?'), right: asks('Right?') })

@@ -7,7 +7,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.runtime import get_runtime
 from langgraph.types import Send, interrupt
 
-from .parts import Graph, Node, answers, say, says, sequence, side_by_side
+from .parts import Graph, Node, answers, knob, say, says, sequence, side_by_side
 from .scripted import Json, Reply, Turn, to_json
 
 
@@ -22,6 +22,11 @@ async def two_answers(_: MessagesState) -> Json:
     return await say(f"Answers: {to_json([interrupt({'question': 'First?'}), interrupt({'question': 'Second?'})])}")
 
 
+async def typed_question(_: MessagesState) -> Json:
+    answer = interrupt({"question": "How many?"}) if knob("asks", True) else {"seats": 1}
+    return await say(f"Seats: {answer['seats']}")
+
+
 async def quiet(_: MessagesState) -> None:
     interrupt({"question": "Quiet?"})
 
@@ -32,7 +37,8 @@ async def check(item: Any) -> None:
 
 def sent() -> Graph:
     graph: Graph = StateGraph(MessagesState)
-    graph.add_sequence([("check", check), ("finish", says("Checked."))])
+    nodes: list[Node] = [check, ("finish", says("Checked."))]
+    graph.add_sequence(nodes)
     return graph.add_conditional_edges(START, lambda _: [Send("check", {"name": name}) for name in ("cats", "dogs")])
 
 
@@ -68,6 +74,7 @@ in_subgraph = sequence(child=child, finish=says("Parent done."))
 
 GRAPHS = {
     "interrupt": sequence(agent=asks("Proceed?")),
+    "typed_question": sequence(agent=typed_question),
     "parallel_interrupts": side_by_side(left=asks("Left?"), right=asks("Right?")),
     "interrupt_sibling": side_by_side(ask=asks("Proceed?"), work=says("Sibling finished.")),
     "two_questions": sequence(agent=two_answers),

@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import threading
+import warnings
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -12,6 +13,9 @@ from fastapi.responses import JSONResponse
 from langgraph.errors import InvalidUpdateError
 
 from . import run_routes, store_routes, thread_routes
+
+# Raised for each tool that takes a `ToolRuntime`, in a run that has a context.
+warnings.filterwarnings("ignore", "Pydantic serializer warnings")
 
 app = FastAPI()
 app.include_router(thread_routes.router)

@@ -70,7 +70,7 @@ class Run:
         }
         config = {
             **body.config,
-            "configurable": {**context, **body.checkpoint, **ids, "langgraph_request_id": str(uuid4())},
+            "configurable": {**context, **body.checkpoint, **ids, "__after_seconds__": 0},
             "metadata": {**body.config.get("metadata", {}), **body.metadata, **ids},
         }
         return config, context

@@ -34,6 +34,7 @@ def thread_state(snapshot: StateSnapshot) -> Json:
         "metadata": snapshot.metadata,
         "created_at": snapshot.created_at,
         "checkpoint": _checkpoint(snapshot.config),
+        "checkpoint_id": snapshot.config["configurable"].get("checkpoint_id"),
         "parent_checkpoint": _checkpoint(snapshot.parent_config),
     }
 

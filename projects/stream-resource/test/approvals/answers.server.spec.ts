@@ -1,7 +1,7 @@
 import type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from 'stream-resource';
 import { questions, tab, texts, user } from '../branches/tab';
 import { ROUTES, startProxy } from '../support/proxy';
-import { server } from '../support/server';
+import { itOnJs, server } from '../support/server';
 
 describe('an answer', () => {
   it('may be falsy', async () => {
@@ -39,7 +39,8 @@ describe('an answer', () => {
     expect(texts(agent)).toEqual(['go', 'Proceed? 1']);
   });
 
-  it('keeps the config and context of the run that it continues', async () => {
+  // A Python server keeps the two as one: see servers/alike.
+  itOnJs('keeps the config and context of the run that it continues', async () => {
     const settings = { config: { configurable: { user: 'ada' } }, context: { team: 'blue' } };
     const runs = [false, true].map(async (refreshes) => {
       const proxy = await startProxy();
@@ -94,7 +95,7 @@ describe('a command', () => {
 describe("createAgent's human-in-the-loop middleware", () => {
   const editedAction = { name: 'send_email', args: { to: 'c@example.com' } };
 
-  it.each<[ApprovalDecision[], object[]]>([
+  itOnJs.each<[ApprovalDecision[], object[]]>([
     [
       [{ type: 'approve' }, { type: 'edit', editedAction }],
       [

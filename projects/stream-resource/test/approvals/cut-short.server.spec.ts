@@ -1,6 +1,6 @@
 import { idle, questions, showVersion, tab, texts, user } from '../branches/tab';
 import { eventually } from '../support/eventually';
-import { server } from '../support/server';
+import { itOnJs, server } from '../support/server';
 
 /** Approves, and returns once the resumed node has failed, or for the prompt `slow` has been stopped. */
 async function approveAndCutShort(agent) {
@@ -43,7 +43,8 @@ describe.each(['fails', 'slow'])('an approval whose node %s and is cut short', (
   });
 });
 
-it('shows a stopped approval again once another client has made the graph ask anew', async () => {
+// Python keeps the answer of a cancelled node, and so does not ask anew.
+itOnJs('shows a stopped approval again once another client has made the graph ask anew', async () => {
   const chat = tab('after_resume');
   await chat.agent.submit(user('slow'));
   await approveAndCutShort(chat.agent);

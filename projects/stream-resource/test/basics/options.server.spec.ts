@@ -3,7 +3,7 @@ import { provideStreamResource } from 'stream-resource';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
-import { agentUrl, server } from '../support/server';
+import { agentUrl, isPython, itOnJs, server } from '../support/server';
 import { say } from './fake-transport';
 
 const texts = (agent) => agent.messages().map(({ text }) => text);
@@ -50,7 +50,8 @@ describe('options on the real server', () => {
     expect(requests.filter(({ headers }) => 'x-absent' in headers)).toEqual([]);
   });
 
-  it("merges a run's config and context over the ref's, as they stand at the call", async () => {
+  // A Python server keeps the two as one: see servers/alike.
+  itOnJs("merges a run's config and context over the ref's, as they stand at the call", async () => {
     const config = signal({ configurable: { user: 'nobody' } });
     const context = signal({ plan: 'free', region: 'eu' });
     const agent = page().open({ assistantId: 'config_report', apiUrl: agentUrl(), config, context });
@@ -106,7 +107,8 @@ describe('threads on the real server', () => {
     expect(onThreadId.mock.calls).toEqual([[agent.threadId()]]);
     expect(await server.texts(agent.threadId())).toEqual(texts(agent));
     expect(texts(agent)).toHaveLength(4);
-    expect(proxy.requests(ROUTES.getState)).toEqual([]);
+    // A Python server sends no `end`, so the state is fetched after each run.
+    expect(proxy.requests(ROUTES.getState)).toHaveLength(isPython ? 2 : 0);
   });
 
   it('restores, switches with the signal and with switchThread(), and leaves the old run going', async () => {

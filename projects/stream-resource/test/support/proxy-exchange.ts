@@ -88,7 +88,8 @@ export class Exchange {
       await heartbeats;
     } else {
       const body = await buffer(incoming);
-      this.write(rewriteJson && type.includes('json') ? JSON.stringify(rewriteJson(JSON.parse(`${body}`))) : body);
+      const isResult = type.includes('json') && incoming.statusCode! < 300;
+      this.write(rewriteJson && isResult ? JSON.stringify(rewriteJson(JSON.parse(`${body}`))) : body);
     }
     if (!this.over) this.response.end();
   }

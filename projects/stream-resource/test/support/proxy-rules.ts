@@ -44,7 +44,7 @@ export interface Rule {
   rewriteRequest?: (request: ProxyRequest) => void;
   /** What to send for an event: nothing for `null`, and a string as raw text. */
   rewriteEvent?: (event: ProxyEvent) => ProxyEvent | string | (ProxyEvent | string)[] | null;
-  /** What to send for a JSON response. */
+  /** What to send for a JSON response that is no error. */
   rewriteJson?: (body: unknown) => unknown;
   /** Response headers to leave out, in lower case. */
   hideHeaders?: string[];

@@ -1,7 +1,7 @@
 import { idle, tab, texts, user } from '../branches/tab';
 import { eventually } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
-import { server } from '../support/server';
+import { isPython, server } from '../support/server';
 
 const never = () => new Promise(() => undefined);
 
@@ -44,7 +44,8 @@ describe('a browser tool', () => {
     const chat = tab('browser_tools', { browserTools: { get_location } });
     expect((await chat.agent.submit(user('both'))).status).toBe('interrupted');
     const agent = await chat.refresh();
-    expect(agent.interrupts()).toMatchObject([{ value: { toolCall: { name: 'read_clipboard' } } }]);
+    const call = isPython ? 'tool_call' : 'toolCall';
+    expect(agent.interrupts()).toMatchObject([{ value: { [call]: { name: 'read_clipboard' } } }]);
     await agent.submit(null, { resume: 'typed' });
     expect(texts(agent).at(-1)).toBe('Results: Oslo | typed');
     expect(get_location).toHaveBeenCalledTimes(1);

@@ -45,7 +45,7 @@ export class Catalog {
     return [...this.#items.values()].filter(({ namespace }) => prefix.every((label, at) => label === namespace[at]));
   }
 
-  answer({ method, path, body: given }: JsonRequest): unknown {
+  answer({ method, path, body: given = {} }: JsonRequest): unknown {
     const body = overTheWire(given);
     const page = <Row>(rows: Row[]): Row[] => rows.slice(Number(body['offset'])).slice(0, Number(body['limit']));
     switch (`${method} ${path}`) {

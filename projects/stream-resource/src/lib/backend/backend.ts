@@ -44,6 +44,8 @@ export interface BackendRequests {
   activity?(request: OnThread & { ids: string[]; limit: number }): Promise<ThreadActivity[]>;
   /** The run whose spec had this key. */
   findRun?(request: OnThread & { key: string }): Promise<RunRecord | undefined>;
+  /** Whether the run is listed as running, and yet the server has nothing of it to replay. */
+  isStalled?(request: OnThread & { runId: string }): Promise<boolean>;
   /** A run that is already over is no failure. Without it, a stop only aborts the stream. */
   cancel?(request: OnThread & { runId: string; action: 'interrupt' | 'rollback' }): Promise<unknown>;
 

@@ -7,6 +7,8 @@ import type { Snapshot } from './snapshot';
 export interface RunSettings {
   config?: RunConfig | undefined;
   context?: object | undefined;
+  /** The server has stored `context` and `config.configurable` as one. */
+  isOneContext?: boolean;
 }
 
 /** Options of one run that reach the server as the user gave them. */
@@ -31,6 +33,10 @@ export interface RunSpec extends RunSettings, RunExtras {
   strategy: MultitaskStrategy;
   /** The state as last fetched, without its values, unless a run has moved past it. */
   head: Snapshot | undefined;
+  /** What `config` and `context` were merged from. Later layers win. */
+  layers: readonly RunSettings[];
+  /** For a run that answers a turn again from its start: the checkpoint that records that turn's input. */
+  beforeTurn?: Snapshot | undefined;
   /** The last run that this page asked for on the thread named a checkpoint. */
   followsFork: boolean;
 }

@@ -4,13 +4,18 @@ import { isRecord, type Values } from '../protocol/json';
 import type { StreamTransport } from '../transport/stream-transport';
 import { type Client, clientOf, missingMember } from './client';
 import { findForks } from './fork-hints';
+import { type OpenRun, withOneContext } from './one-context';
 import { parseState } from './parse-state';
 import { findStandstill, reviewPause } from './paused-state';
+import { withPythonFork } from './python-forks';
+import { withPythonMessages } from './python-messages';
+import { replayOf } from './replay';
 import { runBody, type RunTarget } from './run-body';
 import { LangGraphReader } from './run-reader';
-import { activeRuns, cancelRun, findRun, oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
+import { cancelRun, findRun, oldestFirst, parseRun, RUN_LIST_LIMIT, visibleActiveRuns } from './runs';
 import { mayForkStick } from './sticky-fork';
 import { threadMetadata } from './stored-metadata';
+import { createThread, writeState } from './threads';
 
 /** The member of the transport that each of the backend's needs. */
 const NEEDS: { [Name in keyof Backend]?: keyof StreamTransport } = {
@@ -34,15 +39,19 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
   const { assistantId, messagesKey } = target;
   const client = (request: OnThread): Client => clientOf(transport, request);
   const metadataOf = ({ messages, metadata }: ThreadDetails): Values => threadMetadata(assistantId, messages, metadata);
+  const oneContext = withOneContext();
 
   async function prepare({ spec, ...request }: OnThread & { spec: RunSpec }): Promise<PreparedRun> {
-    const body = runBody(target, spec);
+    const body = withPythonFork(runBody(target, spec), spec);
     if (await mayForkStick(client(request), spec, !!transport.getState)) {
       body.config.configurable = { checkpoint_id: '', ...body.config.configurable };
     }
     return {
-      open: (opening) => transport.stream({ threadId: request.threadId, ...opening, body }),
-      reader: new LangGraphReader(messagesKey),
+      open(opening) {
+        const open: OpenRun = (sent) => transport.stream({ threadId: request.threadId, ...opening, body: sent });
+        return oneContext(open, spec)(body);
+      },
+      reader: new LangGraphReader(messagesKey, body.stream_mode.includes('updates')),
     };
   }
 
@@ -55,14 +64,20 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     }
   }
 
+  async function isStalled(request: OnThread & { runId: string }): Promise<boolean> {
+    const events = await replayOf(transport, request)(request.runId, () => false);
+    return events === 0 && (await client(request)('getRun', request)).status === 'running';
+  }
+
   const backend: Backend = {
     prepare,
+    isStalled,
     nameThread,
-    createThread: (request) => client(request)('createThread', { metadata: metadataOf(request) }),
+    createThread: (request) => createThread(client(request), metadataOf(request)),
     join: ({ position, ...request }) => transport.joinStream!({ ...request, lastEventId: position }),
-    reader: (runId, from) => new LangGraphReader(messagesKey, { runId, from }),
+    reader: (runId, from) => new LangGraphReader(messagesKey, true, { runId, from }),
     getRun: (request) => client(request)('getRun', request).then(parseRun),
-    activeRuns: (request) => activeRuns(client(request)),
+    activeRuns: (request) => visibleActiveRuns(client(request)),
     findRun: (request) => findRun(client(request), request.key),
     allRuns: async (request) => oldestFirst(await client(request)('listRuns', { limit: RUN_LIST_LIMIT })).map(parseRun),
     activity: async ({ ids, limit, signal }) =>
@@ -71,11 +86,12 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
       ),
     cancel: (request) => cancelRun(client(request), request.runId, request.action),
     snapshot: (request) => client(request)('getState', request).then(parseState),
-    review: (request) => reviewPause(client(request), request.snapshot, request.pending),
+    review: (request) => reviewPause(client(request), replayOf(transport, request), request.snapshot, request.pending),
     standstill: (request) => findStandstill(client(request), request.snapshot),
     history: async (request) => (await client(request)('getHistory', request)).map(parseState),
     forks: (request) => findForks(client(request)),
-    write: (request) => client(request)('updateState', request),
+    write: (request) =>
+      writeState(client(request), assistantId, { ...request, values: withPythonMessages(request.values, messagesKey) }),
     graph: (request) => client(request)('getGraph', { assistantId }),
     lacks: (member) => missingMember(NEEDS[member] ?? member),
   };

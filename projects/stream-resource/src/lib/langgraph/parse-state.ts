@@ -26,7 +26,11 @@ export function parseState(state: ThreadState): Snapshot {
 export function parseInterrupts(raw: unknown): Interrupt[] {
   return toList(raw)
     .filter(isRecord)
-    .map(({ id, value }) => ({ id: asString(id) ?? '', value }));
+    .map(({ id, value, response_schema: responseSchema }) => ({
+      id: asString(id) ?? '',
+      value,
+      ...(isRecord(responseSchema) && { responseSchema }),
+    }));
 }
 
 export function withoutInterrupts(values: Values): Values {
@@ -43,7 +47,7 @@ function parseTask(task: Values, next: readonly string[]): Task {
   const writes = hasWritten(task) ? task.result : undefined;
   // A state goes on listing the interrupt of a task that has had its answer. At a node's second question `next` leaves
   // the task out, and Python gives it an empty result.
-  const mayWait = result == null || (isRecord(result) && !writes && (!next.length || next.includes(name)));
+  const mayWait = result == null || (isRecord(result) && !writes);
   return {
     id,
     name,

@@ -2,7 +2,10 @@ import type { Snapshot, Standstill, Task } from '../backend/snapshot';
 import { filterKeys, type Values } from '../protocol/json';
 import type { Interrupt, RunInfo } from '../protocol/wire';
 import type { Client } from './client';
+import { replayLastPause } from './last-pause';
 import { parseState } from './parse-state';
+import { isFromPython } from './python-forks';
+import type { Replay } from './replay';
 import { answersOf, oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
 
 /**
@@ -13,6 +16,7 @@ import { answersOf, oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
  */
 export async function reviewPause(
   client: Client,
+  replay: Replay,
   snapshot: Snapshot,
   pending?: readonly Interrupt[],
 ): Promise<Snapshot> {
@@ -21,14 +25,22 @@ export async function reviewPause(
   if (!waiting.length) return snapshot;
   // A task that has had an answer is not in `next`, whether it has ended or asks again.
   const isUnclear = waiting.length > Math.max(1, next.length);
-  const runs = pending ? [] : await runsAt(client, waiting, isUnclear);
+  const isPython = isFromPython(snapshot);
+  const inTools = pending ? [] : waiting.filter((task) => !task.subgraph && /tool/i.test(task.name));
+  const needsReplay = isPython && !pending && (isUnclear || inTools.length > 0);
+  const replayed = needsReplay ? await replayLastPause(client, replay, waiting) : undefined;
+  const told = pending ?? replayed?.pending;
+  const runs = told ? [] : await runsAt(client, waiting, isUnclear);
+  // Python gives a node's second question the id of its first, so there an answer does not show that a task is over.
+  const mayAskAgain = (task: Task): boolean => isPython && !!task.asksAgain && !task.error;
   const last = runs.at(-1);
   const isCutShort = (task: Task): boolean =>
     !!last &&
     last.status !== 'success' &&
+    !mayAskAgain(task) &&
     (isAnsweredBy(last, task) || (!!task.error && last.status !== 'interrupted'));
   const hasEnded = (task: Task): boolean =>
-    pending ? !pending.some(({ id }) => asks(task, id)) : runs.some((run) => isAnsweredBy(run, task));
+    told ? !told.some(({ id }) => asks(task, id)) : !mayAskAgain(task) && runs.some((run) => isAnsweredBy(run, task));
   // If all had ended, so would the step have: some servers give a node's second question the id of its first.
   const ended = isUnclear && !waiting.every(hasEnded) ? waiting.filter(hasEnded) : [];
   const unfinished = waiting.filter(isCutShort);
@@ -39,10 +51,10 @@ export async function reviewPause(
     if (unfinished.includes(task)) return { ...task, interrupts: [], lostAnswers };
     return ended.includes(task) ? { ...task, interrupts: [] } : task;
   });
-  const inTools = tasks.filter(
-    (task) => !pending && !task.subgraph && waiting.includes(task) && /tool/i.test(task.name),
-  );
-  tasks.push(...(await Promise.all(inTools.map((task) => subAgentsOf(client, task)))).flat());
+  const subAgents = inTools
+    .filter((task) => tasks.includes(task))
+    .map((task) => replayed?.subAgents.filter(({ id }) => id.startsWith(task.id)) ?? subAgentsOf(client, task));
+  tasks.push(...(await Promise.all(subAgents)).flat());
   const missing = unfinished.map(({ name }) => name).filter((name) => !next.includes(name));
   return { ...snapshot, tasks, next: [...next, ...missing] };
 }

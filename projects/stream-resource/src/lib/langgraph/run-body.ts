@@ -1,6 +1,7 @@
 import type { RunSpec } from '../backend/run';
 import { filterKeys, type Values } from '../protocol/json';
 import type { RunBody } from '../protocol/wire';
+import { withPythonMessages } from './python-messages';
 import { RUN_FORK, RUN_KEY } from './stored-metadata';
 
 /** Has the form of an interrupt's id, and is none. */
@@ -16,9 +17,10 @@ export interface RunTarget {
 }
 
 export function runBody(target: RunTarget, spec: RunSpec): RunBody {
-  const { input, config, checkpointId } = spec;
+  const { config, checkpointId } = spec;
+  const input = withPythonMessages(spec.input, target.messagesKey);
   const marks = { [RUN_KEY]: spec.key, ...(checkpointId && { [RUN_FORK]: checkpointId }) };
-  const command = commandOf(spec);
+  const command = commandOf(spec, input);
   // Aegra refuses a null input without a checkpoint, and a paused Python subgraph starts over with one.
   const head = command || input ? undefined : {};
   return {
@@ -39,13 +41,13 @@ export function runBody(target: RunTarget, spec: RunSpec): RunBody {
   };
 }
 
-function commandOf(spec: RunSpec): RunBody['command'] {
+function commandOf(spec: RunSpec, update: Values | null): RunBody['command'] {
   const answers = withLostAnswers(spec);
   if (!answers && !spec.command) return undefined;
   return {
     // Some servers give their interrupts no id.
     resume: answers && ('' in answers ? answers[''] : answers),
-    update: spec.input ?? undefined,
+    update: update ?? undefined,
     goto: spec.command?.goto,
   };
 }

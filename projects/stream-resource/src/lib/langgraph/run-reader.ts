@@ -17,9 +17,12 @@ export class LangGraphReader implements RunReader {
   /** The newest state that the view has. */
   #values: Values;
   #latestName = '';
+  /** Aegra tells of a static breakpoint only in `updates`. The JS server, which sends `checkpoints`, always does. */
+  #hearsBreakpoints: boolean;
 
   /** @param joined For a run that is joined: its id, and the state that the view already shows. */
-  constructor(messagesKey: string, joined?: { runId: string; from: Snapshot | undefined }) {
+  constructor(messagesKey: string, hasUpdates: boolean, joined?: { runId: string; from: Snapshot | undefined }) {
+    this.#hearsBreakpoints = hasUpdates;
     this.#messagesKey = messagesKey;
     this.#parser = new EventParser(messagesKey);
     this.#values = joined?.from?.values ?? {};
@@ -34,7 +37,7 @@ export class LangGraphReader implements RunReader {
 
   read(event: StreamEvent): readonly AgentEvent[] | undefined {
     const { event: name, data } = event;
-    if (name === 'error' || name === 'end') return [{ type: 'end', end: parseEnd(name, data) }];
+    if (name === 'error' || name === 'end') return [{ type: 'end', end: this.#end(name, data) }];
     const verdict = this.#cursor.read(event);
     if (verdict === 'repeat') return undefined;
     this.#latestName = name;
@@ -50,11 +53,18 @@ export class LangGraphReader implements RunReader {
     return this.#cursor.lastEventId;
   }
 
+  /** `undefined` has the run and the state fetched. */
+  #end(name: 'error' | 'end', data: unknown): RunEnd | undefined {
+    const end = parseEnd(name, data);
+    return end?.status === 'success' && !this.#hearsBreakpoints ? undefined : end;
+  }
+
   /** A subgraph's events are named `mode|path`. */
   #parse(name: string, data: unknown): AgentEvent[] {
     const bar = name.indexOf('|');
     const mode = bar < 0 ? name : name.slice(0, bar);
     const path = bar < 0 ? '' : name.slice(bar + 1);
+    this.#hearsBreakpoints ||= mode === 'checkpoints';
     if (this.#catchUp?.isDone) this.#catchUp = undefined;
     if (this.#catchUp?.covers(mode, path, data)) return [];
     const events = this.#parser.parse(mode, path, data);
@@ -66,6 +76,9 @@ export class LangGraphReader implements RunReader {
 
 function parseEnd(name: 'error' | 'end', data: unknown): RunEnd | undefined {
   if (name === 'end') return endOf(isRecord(data) ? asString(data['status']) : undefined);
+  // LangChain's Python server reports a cancel as the graph's error. After a rollback, only the run's absence tells.
+  const kind = isRecord(data) && data['error'];
+  if (kind === 'UserInterrupt') return { status: 'cancelled' };
   // The JS server reports the join of a run that was rolled back as the graph's error.
-  return data === 'Run not found' ? undefined : { status: 'error', problem: data };
+  return data === 'Run not found' || kind === 'UserRollback' ? undefined : { status: 'error', problem: data };
 }

@@ -47,13 +47,25 @@ export function oldestFirst(runs: readonly RunInfo[]): RunInfo[] {
   return [...runs].sort((a, b) => String(a.created_at).localeCompare(String(b.created_at)));
 }
 
-export async function activeRuns(client: Client): Promise<RunRecord[]> {
+async function activeRuns(client: Client): Promise<RunRecord[]> {
   const list = async (status: 'pending' | 'running'): Promise<RunInfo[]> =>
     (await client('listRuns', { status, limit: 100 }).catch(unlessMissing)) ?? [];
   // One after the other, so that a run that starts between the two requests is in one of them.
   const pending = await list('pending');
   const runs = [...(await list('running')), ...oldestFirst(pending)].map(parseRun).filter(({ end }) => !end);
   return [...new Map(runs.map((run) => [run.id, run])).values()];
+}
+
+/** Aegra counts the list as a search, which an auth handler may deny. The state still names the run that last wrote. */
+export async function visibleActiveRuns(client: Client): Promise<RunRecord[]> {
+  try {
+    return await activeRuns(client);
+  } catch (problem) {
+    if (toStreamError(problem).status !== 403) throw problem;
+    const runId = asString((await client('getState', {}).catch(unlessMissing))?.metadata?.['run_id']);
+    const run = runId ? await client('getRun', { runId }).then(parseRun, unlessMissing) : undefined;
+    return run && !run.end ? [run] : [];
+  }
 }
 
 export async function findRun(client: Client, key: string): Promise<RunRecord | undefined> {
@@ -81,10 +93,14 @@ export async function cancelRun(client: Client, runId: string, action: 'interrup
 /** The settings of an earlier run, without what we or the server put in for that run alone. */
 function settingsOf(run: RunInfo): RunSettings {
   const { config, context } = run.kwargs ?? run;
-  const configurable = filterKeys(config?.configurable ?? {}, (key) => !SERVER_KEYS.test(key));
+  const stored = config?.configurable ?? {};
+  // LangChain's Python server, which alone adds this key, stores all that was given in `context` too.
+  const isOneContext = !!context && '__after_seconds__' in stored;
+  const configurable = filterKeys(stored, (key) => !isOneContext && !SERVER_KEYS.test(key));
   const { tags, recursion_limit } = config ?? {};
   // Some servers refuse a run that has both `configurable` and `context`, so neither is sent empty.
   const isFilled = (_: string, value: unknown): boolean =>
     value != null && (typeof value !== 'object' || Object.keys(value).length > 0);
-  return filterKeys({ config: filterKeys({ configurable, tags, recursion_limit }, isFilled), context }, isFilled);
+  const settings = { config: filterKeys({ configurable, tags, recursion_limit }, isFilled), context };
+  return { ...filterKeys(settings, isFilled), isOneContext };
 }

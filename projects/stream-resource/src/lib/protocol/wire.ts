@@ -16,6 +16,8 @@ export interface StreamEvent {
 export interface Interrupt<Value = unknown> {
   id: string;
   value: Value;
+  /** A JSON Schema for the answer, if the graph gave one to `interrupt()`. */
+  responseSchema?: Record<string, unknown>;
 }
 
 /** LangGraph's settings for one run. */
@@ -39,7 +41,7 @@ export interface RunBody {
   assistant_id: string;
   input?: Record<string, unknown> | null;
   command?: { resume?: unknown; update?: Record<string, unknown>; goto?: GotoTarget | readonly GotoTarget[] };
-  checkpoint?: { checkpoint_id?: string; checkpoint_ns?: string };
+  checkpoint?: { checkpoint_id?: string; checkpoint_ns?: string; checkpoint_map?: Record<string, unknown> };
   config: RunConfig;
   context?: Record<string, unknown>;
   metadata: Record<string, unknown>;

@@ -1,4 +1,4 @@
-import { usageError } from '../protocol/error';
+import { toStreamError, usageError } from '../protocol/error';
 import { isRecord, parseJson } from '../protocol/json';
 import type { RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../protocol/wire';
 import { createEventReader } from './event-reader';
@@ -14,6 +14,8 @@ const LEAST_REQUEST_IDLE_MS = 2000;
 export class FetchStreamTransport implements StreamTransport {
   readonly #options: FetchStreamTransportOptions;
   readonly #idleMs: number;
+  /** The Python server refuses an id as `before`, and the JS server refuses anything else. */
+  #pagesByCheckpoint = false;
 
   constructor(options: FetchStreamTransportOptions = {}) {
     this.#options = options;
@@ -48,9 +50,22 @@ export class FetchStreamTransport implements StreamTransport {
     return this.#json(request.signal, 'GET', `${threadPath(request)}/state${at}?subgraphs=true`, undefined, isRecord);
   }
 
-  getHistory(request: RequestOf<'getHistory'>): Promise<ThreadState[]> {
-    const { signal, limit, before, metadata } = request;
-    return this.#json(signal, 'POST', `${threadPath(request)}/history`, { limit, before, metadata }, isRecordList);
+  /** A POST, though a GET takes one form of `before` everywhere: proxies have been told to allow only the POST. */
+  async getHistory(request: RequestOf<'getHistory'>): Promise<ThreadState[]> {
+    const { signal, limit, before: id, metadata } = request;
+    const post = (before: unknown): Promise<ThreadState[]> =>
+      this.#json(signal, 'POST', `${threadPath(request)}/history`, { limit, before, metadata }, isRecordList);
+    if (!id || !this.#pagesByCheckpoint) {
+      try {
+        return await post(id);
+      } catch (error) {
+        if (!id || toStreamError(error).status !== 422) throw error;
+      }
+    }
+    // The Python server's description has the id at the top, and its code reads it under `configurable`.
+    const page = await post({ checkpoint_id: id, configurable: { checkpoint_id: id } });
+    this.#pagesByCheckpoint = true;
+    return page;
   }
 
   listRuns(request: RequestOf<'listRuns'>): Promise<RunInfo[]> {

@@ -2,6 +2,7 @@ import { describe, StreamResourceError, type StreamResourceErrorCode } from '../
 import { redact } from './redact';
 
 const HTML_PAGE = 'an HTML page';
+const FLAT_METADATA = 'Aegra takes only flat metadata, without nulls. Put the rest in config.metadata.';
 
 /** Reads a failed response. `secrets` are header values, which a server may quote back. */
 export function httpError(
@@ -43,14 +44,15 @@ function classify(
       'unknown-assistant',
     ];
   }
-  if (status !== 404) return ['http', 'Check apiUrl and what was sent.'];
+  if (status !== 404)
+    return ['http', /^body\.metadata/.test(reason) ? FLAT_METADATA : 'Check apiUrl and what was sent.'];
   return ['not-found', 'Check apiUrl and the id.', reason === HTML_PAGE ? 'wrong-server' : undefined];
 }
 
 function reasonIn(body: string): string {
   if (/^\s*</.test(body)) return HTML_PAGE;
   try {
-    return describe(JSON.parse(body));
+    return describe(JSON.parse(body)).replace(/\.$/, '');
   } catch {
     return body.trim().replace(/\.$/, '');
   }

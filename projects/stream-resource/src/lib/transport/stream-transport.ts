@@ -34,10 +34,10 @@ export interface SearchRequest {
 }
 
 export interface JsonRequest {
-  method: 'POST' | 'PUT' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** A path of LangGraph's HTTP API, such as `/assistants/search`. */
   path: string;
-  body: Record<string, unknown>;
+  body?: Record<string, unknown>;
   signal: AbortSignal;
 }
 

@@ -4,6 +4,7 @@ import { type StreamResourceError, usageError } from '../protocol/error';
 import { asString, isRecord, toList, type Values } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
+import { alreadyAnswered } from '../thread/errors';
 
 /** A tool call that waits for a decision. */
 export interface ApprovalAction {
@@ -118,7 +119,7 @@ function recordIn(value: unknown): Values | undefined {
 function checkQuestion(asked: Interrupt, pending: readonly Interrupt[]): StreamResourceError | undefined {
   const now = pending.find(({ id }) => id === asked.id) ?? asked;
   if (JSON.stringify(now.value) === JSON.stringify(asked.value)) return undefined;
-  return usageError('This approval has been answered, and the graph now asks about other calls.');
+  return alreadyAnswered();
 }
 
 /** The middleware throws on these, and the server then replays the bad answer in place of any later one. */

@@ -1,3 +1,4 @@
+import type { Snapshot } from '../../backend/snapshot';
 import { type StreamResourceError, unlessMissing, usageError } from '../../protocol/error';
 import { toList, type Values } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
@@ -13,6 +14,8 @@ import type { Parts } from '../parts';
 export interface StartPoint {
   checkpointId: string | undefined;
   input: Values | null;
+  beforeTurn?: Snapshot | undefined;
+  durability?: 'exit';
 }
 
 export type FindStart = (signal: AbortSignal) => Promise<StartPoint>;
@@ -99,9 +102,12 @@ function locate({ model, history }: Parts, { key }: BaseMessage): Promise<Entry>
 function startOf(parts: Parts, intent: Edit | Regeneration, entry: Entry): StartPoint {
   const { node, at } = entry;
   if (intent.kind === 'edit') return startBefore(parts, entry, intent.replacement);
-  if (tasksOf(node).length || at === node.messages.length - 1) return { checkpointId: node.id, input: null };
-  // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again.
-  return startBefore(parts, entry, toList(node.values[parts.model.messagesKey])[at]);
+  if (tasksOf(node).length || at === node.messages.length - 1) {
+    const parent = parts.history.store.tree.get(node.parentId);
+    return { checkpointId: node.id, input: null, beforeTurn: parent?.input && parent };
+  }
+  // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again, in the same way.
+  return { ...startBefore(parts, entry, toList(node.values[parts.model.messagesKey])[at]), durability: 'exit' };
 }
 
 /** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */

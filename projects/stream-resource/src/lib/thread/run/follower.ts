@@ -9,6 +9,7 @@ import type { Link } from '../link';
 import type { Submission } from '../outbox/submission';
 import { connect, type Connection } from './connection';
 import { afterConnection, type Attempt, isRefusal, mayHoldMore } from './rules';
+import type { Pulse } from './stall';
 
 export interface RunListener {
   /** One event of the wire, and what it means. */
@@ -37,6 +38,8 @@ export class Follower {
    * - `broken`: a connection has failed or been dropped.
    */
   #stream: 'whole' | 'unsure' | 'broken' = 'whole';
+  #heard = 0;
+  #hasRejoined = false;
 
   constructor(link: Link, submission: Submission, signal: AbortSignal, listener: RunListener) {
     this.#link = link;
@@ -52,6 +55,10 @@ export class Follower {
 
   get stream(): 'whole' | 'unsure' | 'broken' {
     return this.#stream;
+  }
+
+  get pulse(): Pulse {
+    return { runId: this.#submission.runId, heard: this.#heard, isUnbroken: !this.#hasRejoined };
   }
 
   /** Sends the run's request, and follows the run to its end. */
@@ -155,6 +162,7 @@ export class Follower {
   async #rejoin(): Promise<Attempt> {
     const link = this.#link;
     this.#signal.throwIfAborted();
+    this.#hasRejoined = true;
     const backend = link.backendOf();
     const from = { threadId: link.id!, runId: this.#submission.runId!, position: this.#reader?.reconnect?.() ?? '' };
     return backend.join ? this.#connect((request) => backend.join!({ ...request, ...from }), true) : {};
@@ -184,6 +192,7 @@ export class Follower {
     const reader = this.#reader!;
     const events = reader.read(wire);
     if (!events) return true;
+    this.#heard++;
     const last = events[events.length - 1];
     attempt.place = reader.place ?? 'in-step';
     if (last?.type === 'astray') return false;

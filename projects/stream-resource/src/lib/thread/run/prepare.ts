@@ -43,9 +43,11 @@ export async function prepareRequest(
   const continues = isContinuation(intent);
   const continued = continues ? await precedent.settingsAt(model.head, link, signal) : undefined;
   const askedAt = await checkQuestions(link, intent, start.checkpointId, signal);
+  const layers = [intent.defaults, continued ?? {}, { config, context: own }];
   const spec: RunSpec = {
     ...start,
-    ...mergeSettings([intent.defaults, continued ?? {}, { config, context: own }]),
+    ...mergeSettings(layers),
+    layers,
     input: inputOf(context, turn, start.input),
     command: answers || command ? { answers, goto: command?.goto } : undefined,
     continues,
@@ -55,7 +57,7 @@ export async function prepareRequest(
     metadata,
     interruptBefore,
     interruptAfter,
-    durability,
+    durability: durability ?? start.durability,
   };
   precedent.asked(spec);
   return { spec, askedAt };

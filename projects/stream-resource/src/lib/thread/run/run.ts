@@ -21,6 +21,7 @@ import { adoptLastState, explainFailure, explainRefusal } from './last-state';
 import { startFold } from './lean';
 import { showAhead } from './optimistic';
 import { isLiveAnswer, prepareJoin, prepareRequest, type Request } from './prepare';
+import { watchForStall } from './stall';
 
 /** One run, from its request to its outcome. */
 export class Run implements Job {
@@ -94,7 +95,8 @@ export class Run implements Job {
   async #execute(): Promise<void> {
     const { signal } = this.#abort;
     try {
-      const end = await (this.turn.submission.isGoing ? this.#join(signal) : this.#send(signal));
+      const followed = this.turn.submission.isGoing ? this.#join(signal) : this.#send(signal);
+      const end = await Promise.race([followed, watchForStall(this.#context.link, () => this.#follower.pulse, signal)]);
       if (!this.#isSettled) await this.#conclude(end);
     } catch (problem) {
       if (!this.#isSettled && !signal.aborted) await this.#fail(toStreamError(problem));
