@@ -49,7 +49,11 @@ const noPathIntoLibrary = {
   message: "Import from 'stream-resource': a relative path bundles a second copy.",
 };
 /** @type {Restriction} */
-const noOtherEntry = { regex: '^stream-resource/', message: "An entry point imports only 'stream-resource'." };
+const noOtherEntry = {
+  regex: '^stream-resource/',
+  allowTypeImports: true,
+  message: "An entry point loads only 'stream-resource'.",
+};
 /** @type {Restriction[]} */
 const mainEntry = [
   noNode,
@@ -117,7 +121,11 @@ export default defineConfig(
   {
     files: ['projects/**/*.html'],
     extends: [angular.configs.templateRecommended, angular.configs.templateAccessibility],
-    rules: { '@angular-eslint/template/no-any': 'error' },
+    rules: {
+      '@angular-eslint/template/no-any': 'error',
+      // It gives a button its icon and its name.
+      '@angular-eslint/template/elements-content': ['error', { allowList: ['srIcon'] }],
+    },
   },
   {
     files: [`${LIBRARY}/**/src/**/*.ts`],

@@ -1,8 +1,10 @@
 // What the built library adds to an app, minified and gzipped. Fails past the ceiling, or if unused code comes along.
 import { gzipSync } from 'node:zlib';
+import { JavaScriptTransformer } from '@angular/build/private';
 import { build } from 'esbuild';
 
 const CEILING_BYTES = 40_000;
+const CHAT_CEILING_BYTES = 110_000;
 const CORE = "export { streamResource, provideStreamResource } from 'stream-resource';";
 
 /** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string][]} */
@@ -18,6 +20,9 @@ const EXTRAS = [
   ['conversationTurns', 'stream-resource', 'total_tokens'],
   ['stateChannels', 'stream-resource/channels', '__remove_all__'],
 ];
+
+// Components are published half compiled, and an app's build finishes them.
+const linker = new JavaScriptTransformer({ sourcemap: false, advancedOptimizations: true }, 1);
 
 /** @type {(contents: string) => Promise<{ code: string, bytes: number, inputs: string[] }>} */
 async function bundle(contents) {
@@ -36,6 +41,13 @@ async function bundle(contents) {
         name: 'peers',
         setup: ({ onResolve }) =>
           onResolve({ filter: /^(@angular\/|rxjs)/ }, () => ({ external: true, sideEffects: false })),
+      },
+      {
+        name: 'linker',
+        setup: ({ onLoad }) =>
+          onLoad({ filter: /stream-resource-ui\.mjs$/ }, async ({ path }) => ({
+            contents: await linker.transformFile(path, false, false),
+          })),
       },
     ],
     write: false,
@@ -65,3 +77,13 @@ for (const [names, from, mark] of EXTRAS) {
   check(code.includes(mark), `${names} no longer holds "${mark}". Give this check another mark.`);
   check(!core.code.includes(mark), `An app that does not import ${names} pays for it.`);
 }
+
+const chat = await bundle(`${CORE} export { Chat, provideChatUi } from 'stream-resource/ui';`);
+const markdown = await bundle("export { Markdown } from 'stream-resource/ui';");
+await linker.close();
+console.log(`Chat, with the core: ${kB(chat.bytes)} (ceiling ${kB(CHAT_CEILING_BYTES)})`);
+console.log(`Markdown alone: ${kB(markdown.bytes)}`);
+check(chat.bytes <= CHAT_CEILING_BYTES, 'Chat is past its ceiling.');
+check(chat.code.includes('sr-composer'), 'Chat no longer holds "sr-composer". Give this check another mark.');
+check(!markdown.code.includes('sr-composer'), 'An app that imports only Markdown pays for the rest.');
+check(!core.inputs.some((path) => /marked|stream-resource-ui/.test(path)), 'The main bundle holds the components.');

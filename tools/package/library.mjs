@@ -16,10 +16,12 @@ export const DIST = 'dist/stream-resource';
  * @returns {[EntryPoint, ...EntryPoint[]]}
  */
 export function entryPoints() {
-  const folders = readdirSync(SOURCE).filter((folder) => existsSync(`${SOURCE}/${folder}/ng-package.json`));
+  const folders = readdirSync(SOURCE)
+    .flatMap((folder) => [folder, `${folder}/testing`])
+    .filter((folder) => existsSync(`${SOURCE}/${folder}/ng-package.json`));
   return [
     entryPoint('.', 'stream-resource'),
-    ...folders.map((folder) => entryPoint(`./${folder}`, `stream-resource-${folder}`)),
+    ...folders.map((folder) => entryPoint(`./${folder}`, `stream-resource-${folder.replace('/', '-')}`)),
   ];
 }
 

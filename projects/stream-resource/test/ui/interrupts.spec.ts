@@ -1,0 +1,127 @@
+import { render } from './host';
+
+const schema = {
+  properties: {
+    amount: { type: 'integer' },
+    memo: { anyOf: [{ type: 'string' }, { type: 'null' }] },
+    speed: { enum: ['slow', 'fast'] },
+    tags: { type: 'array' },
+  },
+  required: ['amount'],
+};
+const pay = { name: 'pay', args: { amount: 5, memo: null, urgent: false } };
+
+describe('an approval', () => {
+  it.each([
+    [
+      'JS',
+      'editedAction',
+      (allowed) => ({
+        actionRequests: [pay],
+        reviewConfigs: [{ actionName: 'pay', allowedDecisions: allowed, argsSchema: schema }],
+      }),
+    ],
+    [
+      'Python',
+      'edited_action',
+      (allowed) => ({
+        action_requests: [pay],
+        review_configs: [{ action_name: 'pay', allowed_decisions: allowed, args_schema: schema }],
+      }),
+    ],
+  ])('from %s has a form that checks its fields, and keeps their types', async (_, edited, request) => {
+    const { start, chat, server, texts } = await render();
+    await (await start()).interrupt(request(['edit', 'reject']));
+    expect(await texts('sr-approval button')).toEqual(['Edit', 'Reject']);
+    const approval = await chat.getApproval();
+    await approval.edit({ amount: ' ', tags: '[1' });
+    expect(await approval.getProblems()).toEqual(['This is required.', 'This is not valid JSON.']);
+    await approval.edit({ amount: '7.5', tags: '[1]' });
+    expect(await approval.getProblems()).toEqual(['Enter a whole number.']);
+    await server.expectNoRun();
+
+    await approval.edit({ amount: '7', speed: 'fast', urgent: 'Yes' });
+    const args = { amount: 7, memo: null, speed: 'fast', tags: [1], urgent: true };
+    expect((await server.expectRun()).resume).toEqual({
+      decisions: [{ type: 'edit', [edited]: { name: 'pay', args } }],
+    });
+  });
+
+  it('collects a decision for each action, which can be taken back until the last', async () => {
+    const { start, chat, server, all } = await render();
+    await (
+      await start()
+    ).interrupt({
+      actionRequests: [pay, { name: 'ask', args: {} }],
+      reviewConfigs: [
+        { actionName: 'pay', allowedDecisions: ['approve', 'reject'] },
+        { actionName: 'ask', allowedDecisions: ['respond'] },
+      ],
+    });
+    const approval = await chat.getApproval();
+    await approval.approve();
+    expect(await approval.getText()).toMatch(/Allow ask\?\s*2 of 2/);
+    (await all('sr-approval button')).at(-1).click();
+    await approval.reject('Too dear');
+    await approval.respond('Later');
+    expect((await server.expectRun()).resume).toEqual({
+      decisions: [
+        { type: 'reject', message: 'The user rejected this action. Reason: Too dear' },
+        { type: 'respond', message: 'Later' },
+      ],
+    });
+  });
+});
+
+describe('any other interrupt', () => {
+  it('takes text, and shows all that it holds', async () => {
+    const { start, chat, server, texts } = await render();
+    await (await start()).interrupt({ message: 'Which one?', draft: 'Dear Ada' });
+    expect(await texts('sr-questions sr-long-text')).toEqual(['Which one?', 'Dear Ada']);
+    await chat.answer('');
+    await server.expectNoRun();
+    await chat.answer('true');
+    expect((await server.expectRun()).resume).toBe('true');
+  });
+
+  it('takes JSON if the user says so', async () => {
+    const { start, chat, server, all } = await render();
+    await (await start()).interrupt('Proceed?');
+    (await all('[type=checkbox]'))[0].click();
+    await chat.answer('false');
+    expect((await server.expectRun()).resume).toBe(false);
+  });
+
+  it('is answered with the others in one run', async () => {
+    const { start, chat, server, agent } = await render();
+    await (
+      await start()
+    ).interrupt({ question: 'When?', choices: ['Now', 'Later'] }, { prompt: 'How many?', options: [1, 2] });
+    const [when, count] = agent.interrupts();
+    await chat.answer('Later', '2');
+    expect((await server.expectRun()).resume).toEqual({ [when.id]: 'Later', [count.id]: 2 });
+  });
+
+  it('goes to the template of its type', async () => {
+    const { start, server, all } = await render(`<sr-chat [agent]="agent">
+      <ng-template srInterrupt="pick" let-interrupt let-answer="answer">
+        <button class="own" (click)="answer(interrupt.value.best)">Best</button>
+      </ng-template>
+    </sr-chat>`);
+    await (await start()).interrupt({ type: 'pick', best: 3 });
+    expect(await all('sr-questions')).toEqual([]);
+    (await all('.own'))[0].click();
+    expect((await server.expectRun()).resume).toBe(3);
+  });
+
+  it('is cancelled by a message only after a warning', async () => {
+    const { start, chat, server } = await render();
+    await (await start()).interrupt('Proceed?');
+    const composer = await chat.getComposer();
+    await composer.send('Never mind');
+    await composer.send();
+    await server.expectNoRun();
+    await composer.sendAnyway();
+    expect((await server.expectRun()).input).toMatchObject({ messages: [{ content: 'Never mind' }] });
+  });
+});

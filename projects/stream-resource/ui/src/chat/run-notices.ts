@@ -1,0 +1,86 @@
+import { ChangeDetectionStrategy, Component, computed, input, output, signal } from '@angular/core';
+import type { StreamResourceError } from 'stream-resource';
+import type { Agent } from '../shared/agent';
+import { injectLabels } from '../shared/chat-ui';
+import { Press } from '../shared/events';
+import { Icon } from '../shared/icon';
+import { IconButton } from '../shared/icon-button';
+import type { ChatLabels } from '../shared/labels';
+
+/** What is wrong, in words for an end user. What a developer needs is folded away. */
+@Component({
+  selector: 'sr-notices',
+  imports: [Icon, IconButton, Press],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  template: `
+    @if (agent().connection() === 'reconnecting') {
+      <div class="sr-notice">
+        <p role="alert">{{ labels().reconnecting }}</p>
+      </div>
+    }
+    @if (shown(); as error) {
+      <div class="sr-notice sr-failure">
+        <p role="alert">{{ wordsFor(error, labels()) }}</p>
+        @if (canRetry(error)) {
+          <button type="button" class="sr-button" data-action="retry" (srPress)="agent().retry(); acted.emit()">
+            {{ labels().retry }}
+          </button>
+        } @else {
+          <button srIcon="close" [label]="labels().dismiss" (srPress)="dismissed.set(error); acted.emit()"></button>
+        }
+        <details>
+          <summary class="sr-summary">{{ labels().details }}<sr-icon name="expand" /></summary>
+          <p class="detail sr-note" dir="auto" tabindex="0">{{ error.message }}</p>
+        </details>
+      </div>
+    }
+  `,
+  styles: `
+    :host {
+      display: contents;
+    }
+    .sr-failure {
+      row-gap: 0;
+      padding-bottom: 0.15em;
+    }
+    details {
+      width: 100%;
+    }
+    summary {
+      width: fit-content;
+      margin-top: -0.25em;
+    }
+    .sr-notice .detail {
+      max-height: 20dvh;
+      margin-bottom: 0.5em;
+      overflow-y: auto;
+    }
+  `,
+})
+export class RunNotices {
+  readonly agent = input.required<Agent>();
+  readonly error = input.required<StreamResourceError | undefined>();
+  readonly acted = output();
+
+  protected readonly labels = injectLabels();
+  protected readonly dismissed = signal<StreamResourceError | undefined>(undefined);
+  protected readonly shown = computed(() => (this.error() === this.dismissed() ? undefined : this.error()));
+
+  protected wordsFor({ code, source, reason }: StreamResourceError, labels: ChatLabels): string {
+    if (reason === 'already-answered') return labels.errorAnswered;
+    if (reason === 'thread-deleted') return labels.errorDeleted;
+    if (source === 'history') return labels.errorHistory;
+    const byCode: Partial<Record<typeof code, string>> = {
+      network: labels.errorNetwork,
+      auth: labels.errorAuth,
+      busy: labels.errorBusy,
+      graph: labels.errorAgent,
+    };
+    return byCode[code] ?? labels.errorOther;
+  }
+
+  /** After these, `retry()` would repeat something else, or nothing. */
+  protected canRetry({ source, reason }: StreamResourceError): boolean {
+    return source !== 'history' && source !== 'call' && reason !== 'already-answered';
+  }
+}

@@ -1,0 +1,106 @@
+import {
+  afterRenderEffect,
+  ChangeDetectionStrategy,
+  Component,
+  computed,
+  type ElementRef,
+  inject,
+  input,
+  linkedSignal,
+  untracked,
+  viewChild,
+} from '@angular/core';
+import { outputFromObservable } from '@angular/core/rxjs-interop';
+import { conversationTurns, uiMessages } from 'stream-resource';
+import { PendingInterrupts } from '../interrupts/pending-interrupts';
+import { untypedRef } from '../shared/agent';
+import { injectLabels } from '../shared/chat-ui';
+import { Press } from '../shared/events';
+import { Icon } from '../shared/icon';
+import { IconButton } from '../shared/icon-button';
+import { CHAT_SCOPE, ChatScope } from '../shared/scope';
+import { UiCards } from '../views/ui-cards';
+import { Announcer } from './announcer';
+import { FollowScroll } from './follow-scroll';
+import { pagesOf } from './pages';
+import { TurnPage } from './turn-page';
+
+/** The pages that show at once. Older ones follow, one in each task. */
+const RECENT_PAGES = 2;
+
+/** The conversation in a scrolling region, with its actions and interrupts. Its content shows while it is empty. */
+@Component({
+  selector: 'sr-messages',
+  imports: [Announcer, FollowScroll, Icon, IconButton, PendingInterrupts, Press, TurnPage, UiCards],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  providers: [CHAT_SCOPE],
+  templateUrl: './chat-messages.html',
+  styleUrl: './chat-messages.css',
+})
+export class ChatMessages {
+  protected readonly scope = inject(ChatScope);
+
+  /** What `streamResource()` returned. */
+  readonly agent = input.required({ transform: untypedRef });
+  /** The user rated an answer. The buttons show only where this is listened to. */
+  readonly feedback = outputFromObservable(this.scope.feedback);
+
+  protected readonly labels = injectLabels();
+  private readonly scroll = viewChild.required(FollowScroll);
+  private readonly viewport = viewChild.required<ElementRef<HTMLElement>>('viewport');
+
+  protected readonly turns = conversationTurns(this.agent);
+  protected readonly pages = pagesOf(this.agent, this.turns);
+  private readonly cards = uiMessages(this.agent);
+  protected readonly looseCards = computed(() => this.cards().filter(({ messageKey }) => !messageKey));
+
+  private readonly firstKey = computed(() => this.turns()[0]?.key);
+  protected readonly firstRecent = computed(() => Math.max(this.pages().length - RECENT_PAGES, 0));
+  protected readonly firstDue = linkedSignal<[string | undefined, number], number>({
+    source: () => [this.firstKey(), this.firstRecent()],
+    computation: ([key, recent], last) => (last && last.source[0] === key ? Math.min(last.value, recent) : recent),
+  });
+
+  /** Input that was not sent comes after the turn in progress. */
+  private readonly current = computed(() => this.turns().findLast(({ question }) => question?.delivery !== 'failed'));
+  private readonly delivery = computed(() => this.current()?.messages.at(-1)?.delivery);
+  protected readonly runningKey = computed(() => (this.agent().isRunning() ? this.current()?.key : undefined));
+  protected readonly liveKey = computed(() => (this.agent().interrupt() ? this.current()?.key : this.runningKey()));
+  protected readonly isEmpty = computed(
+    () => !this.turns().length && !this.agent().isRunning() && !this.agent().interrupt(),
+  );
+  protected readonly next = computed((): 'working' | 'retry' | 'continue' | undefined => {
+    const agent = this.agent();
+    if (agent.isRunning()) return this.delivery() === 'streaming' || agent.interrupt() ? undefined : 'working';
+    if (agent.isLoading() || agent.error() || agent.interrupt()) return undefined;
+    if (this.delivery() === 'stopped' || this.delivery() === 'failed') return 'retry';
+    return agent.nextNodes().length ? 'continue' : undefined;
+  });
+
+  constructor() {
+    const hasTurns = computed(() => !!this.firstKey());
+    afterRenderEffect(() => {
+      this.agent().threadId();
+      if (hasTurns()) untracked(() => this.scrollToEnd());
+    });
+    afterRenderEffect((onCleanup) => {
+      if (!this.firstDue()) return;
+      const timer = setTimeout(() => this.firstDue.update((first) => Math.max(first - 1, 0)));
+      onCleanup(() => clearTimeout(timer));
+    });
+  }
+
+  /** Scrolls to the end, and follows the answer from there. */
+  scrollToEnd(): void {
+    this.scroll().follow();
+  }
+
+  focus(): void {
+    this.viewport().nativeElement.focus({ preventScroll: true });
+  }
+
+  protected goOn(how: 'retry' | 'continue'): void {
+    void (how === 'retry' ? this.agent().retry() : this.agent().submit(null));
+    this.scope.acted.next();
+  }
+}

@@ -1,0 +1,107 @@
+import {
+  afterNextRender,
+  ChangeDetectionStrategy,
+  Component,
+  computed,
+  ElementRef,
+  inject,
+  Injector,
+  input,
+  linkedSignal,
+  viewChild,
+} from '@angular/core';
+import type { BaseMessage } from 'stream-resource';
+import type { Agent } from '../shared/agent';
+import { Attachments } from '../shared/attachments';
+import { injectLabels } from '../shared/chat-ui';
+import { attachedBlocks, contentOf, withContent } from '../shared/content';
+import { Autofocus, isPlainEnter, Press } from '../shared/events';
+import { IconButton } from '../shared/icon-button';
+import { ChatScope } from '../shared/scope';
+import { ChatMessage } from './chat-message';
+import { CopyButton } from './copy-button';
+import { VersionPicker } from './version-picker';
+
+/** The user's message, with what they can do to it. */
+@Component({
+  selector: 'sr-question',
+  imports: [Attachments, Autofocus, ChatMessage, CopyButton, IconButton, Press, VersionPicker],
+  changeDetection: ChangeDetectionStrategy.OnPush,
+  templateUrl: './question.html',
+  styles: `
+    :host {
+      display: block;
+    }
+    .actions {
+      justify-content: end;
+      gap: 0;
+      min-height: var(--sr-target);
+      margin-top: 0.15em;
+    }
+    .sr-problem {
+      margin-inline-end: 0.6em;
+    }
+    .editor {
+      margin-bottom: 1em;
+      border-color: transparent;
+      background: var(--sr-bubble);
+    }
+    .editor > .sr-row:last-child {
+      justify-content: end;
+    }
+    @media (hover: hover) {
+      :host(:not(:hover, :focus-within)) .on-hover {
+        opacity: 0;
+      }
+    }
+  `,
+})
+export class Question {
+  readonly agent = input.required<Agent>();
+  readonly message = input.required<BaseMessage>();
+  readonly hasActions = input.required<boolean>();
+
+  protected readonly labels = injectLabels();
+  protected readonly scope = inject(ChatScope);
+  private readonly injector = inject(Injector);
+  private readonly editButton = viewChild<unknown, ElementRef<HTMLElement>>('edit', { read: ElementRef });
+
+  private readonly key = computed(() => this.message().key);
+  /** The text in the editor while that is open. It closes when another message takes this one's place. */
+  protected readonly edited = linkedSignal({ source: this.key, computation: (): string | undefined => undefined });
+  protected readonly attached = computed(() => attachedBlocks(this.message().content));
+  protected readonly unsent = computed(() =>
+    this.message().delivery === 'failed'
+      ? this.agent()
+          .unsent()
+          .find(({ messages }) => messages.some(({ key }) => key === this.key()))
+      : undefined,
+  );
+  protected readonly canEdit = computed(
+    () => !!this.unsent() || (this.message().delivery === 'done' && !this.agent().isLoading()),
+  );
+
+  protected onKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape' && !event.isComposing) this.cancel();
+    if (!isPlainEnter(event)) return;
+    event.preventDefault();
+    this.save();
+  }
+
+  protected save(): void {
+    const content = contentOf(this.edited()?.trim() ?? '', this.attached());
+    if (!content || !this.canEdit()) return;
+    const unsent = this.unsent();
+    unsent?.discard();
+    void (unsent
+      ? this.agent().submit(withContent(unsent.input, content))
+      : this.agent().edit(this.message(), content));
+    this.edited.set(undefined);
+    this.scope.acted.next();
+  }
+
+  protected cancel(): void {
+    this.edited.set(undefined);
+    afterNextRender(() => this.editButton()?.nativeElement.focus(), { injector: this.injector });
+  }
+}

@@ -1,0 +1,82 @@
+import type { ContentBlock, MessageContent } from 'stream-resource';
+import { linkTarget } from './addresses';
+import { firstText, isRecord, listOf, recordOf, type Values } from './values';
+
+/** An image or a file of a message, whichever way its provider spells it. */
+export interface Attachment {
+  isImage: boolean;
+  name: string | undefined;
+  /** A `data:` URL for one that is inline. */
+  address: string | undefined;
+}
+
+export interface Citation {
+  title: string;
+  href: string | undefined;
+}
+
+const MEDIA_TYPE = /^(input_)?(image|image_url|file|document|audio|video|media|text-plain)$/;
+
+function isAttachment(block: unknown): block is ContentBlock {
+  return isRecord(block) && (MEDIA_TYPE.test(String(block['type'])) || !!block['source_type']);
+}
+
+export function attachedBlocks(content: unknown): ContentBlock[] {
+  return listOf(content).filter(isAttachment);
+}
+
+export function readAttachment(block: ContentBlock): Attachment {
+  const nested = [block['metadata'], block['extras'], block['source'], block['file'], block['image_url']];
+  const fields: Values = Object.assign({}, ...nested.map(recordOf), block);
+  const read = (...names: string[]): string | undefined => firstText(...names.map((name) => fields[name]));
+  const type = read('mimeType', 'mime_type', 'media_type') ?? '';
+  const data = read('data', 'base64', 'file_data');
+  return {
+    isImage: String(block.type).includes('image') || type.startsWith('image/'),
+    name: read('filename', 'name', 'title'),
+    address: read('url', 'image_url') ?? (!data || data.startsWith('data:') ? data : `data:${type};base64,${data}`),
+  };
+}
+
+/** Each source once. LangChain and OpenAI call them annotations, and Anthropic citations. */
+export function citationsOf(content: MessageContent): Citation[] {
+  const notes = listOf(content)
+    .map(recordOf)
+    .flatMap((block) => [...listOf(block['annotations']), ...listOf(block['citations'])])
+    .map(recordOf);
+  const found = new Map<string, Citation>();
+  for (const note of notes) {
+    const href = linkTarget(firstText(note['url'], note['source']) ?? '');
+    const title = firstText(note['title'], note['document_title'], note['filename'], href && new URL(href).host);
+    if (title && !found.has(href ?? title)) found.set(href ?? title, { title, href });
+  }
+  return [...found.values()];
+}
+
+export function contentOf(text: string, attached: readonly ContentBlock[]): MessageContent {
+  return attached.length ? [...(text ? [{ type: 'text', text }] : []), ...attached] : text;
+}
+
+/** The key and the list in which a run's input has its messages. A ref does not tell its `messagesKey`. */
+function messagesIn(input: unknown): [key: string, messages: readonly unknown[]] | undefined {
+  return Object.entries(recordOf(input))
+    .map(([key, value]): [string, readonly unknown[]] => [key, listOf(value)])
+    .find(
+      ([, list]) =>
+        ['role', 'type'].some((field) => recordOf(list.at(-1))[field]) && 'content' in recordOf(list.at(-1)),
+    );
+}
+
+/** The words of the message that an input sends, or else the names of its files. */
+export function summaryOf(input: unknown): string | undefined {
+  const { content } = recordOf(messagesIn(input)?.[1].at(-1));
+  const words = listOf(content).map((block) => recordOf(block)['text']);
+  const names = attachedBlocks(content).map((block) => readAttachment(block).name);
+  return firstText(content, ...words, ...names)?.slice(0, 200);
+}
+
+/** The same input, with other content in its message. */
+export function withContent(input: unknown, content: MessageContent): Values {
+  const [key, messages] = messagesIn(input) ?? ['messages', []];
+  return { ...recordOf(input), [key]: [...messages.slice(0, -1), { role: 'user', content }] };
+}

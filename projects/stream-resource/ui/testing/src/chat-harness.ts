@@ -1,0 +1,86 @@
+import { ContentContainerComponentHarness, parallel } from '@angular/cdk/testing';
+import { ApprovalHarness } from './approval-harness';
+import { ComposerHarness } from './composer-harness';
+import { FieldHarness, fill } from './elements';
+import { MessageHarness, type MessageHarnessFilters } from './message-harness';
+import { ToolCallHarness, type ToolCallHarnessFilters } from './tool-call-harness';
+
+/** Drives an `<sr-chat>` as a user would. An action that several messages have goes to the last of them. */
+export class ChatHarness extends ContentContainerComponentHarness {
+  static hostSelector = 'sr-chat';
+
+  getComposer(): Promise<ComposerHarness> {
+    return this.locatorFor(ComposerHarness)();
+  }
+
+  getMessages(filters?: MessageHarnessFilters): Promise<MessageHarness[]> {
+    return this.locatorForAll(MessageHarness.with(filters))();
+  }
+
+  async getMessageTexts(filters?: MessageHarnessFilters): Promise<string[]> {
+    const messages = await this.getMessages(filters);
+    return parallel(() => messages.map((message) => message.getText()));
+  }
+
+  getToolCalls(filters?: ToolCallHarnessFilters): Promise<ToolCallHarness[]> {
+    return this.locatorForAll(ToolCallHarness.with(filters))();
+  }
+
+  getApproval(): Promise<ApprovalHarness> {
+    return this.locatorFor(ApprovalHarness)();
+  }
+
+  /** The error as the user reads it, or `null`. */
+  async getError(): Promise<string | null> {
+    return (await (await this.locatorForOptional('sr-notices .sr-failure > p')())?.text()) ?? null;
+  }
+
+  async send(text: string): Promise<void> {
+    await (await this.getComposer()).send(text);
+  }
+
+  /** Fills the fields of the default form for interrupts, in order, and answers. */
+  async answer(...texts: string[]): Promise<void> {
+    const fields = await this.locatorForAll(FieldHarness)();
+    if (texts.length > fields.length) throw new Error(`There are ${fields.length} fields for ${texts.length} answers.`);
+    for (const [at, text] of texts.entries()) await fields[at]!.setValue(text);
+    await this.press('confirm', 'sr-questions');
+  }
+
+  /** Edits the user's message, be it stored or unsent. */
+  async edit(text: string): Promise<void> {
+    await this.press('edit', 'sr-question');
+    await fill(await this.locatorFor('sr-question textarea')(), text);
+    await this.press('save');
+  }
+
+  regenerate(): Promise<void> {
+    return this.press('regenerate');
+  }
+
+  retry(): Promise<void> {
+    return this.press('retry');
+  }
+
+  continue(): Promise<void> {
+    return this.press('continue');
+  }
+
+  rate(rating: 'up' | 'down'): Promise<void> {
+    return this.press(rating);
+  }
+
+  sendUnsent(): Promise<void> {
+    return this.press('send', 'sr-question');
+  }
+
+  discardUnsent(): Promise<void> {
+    return this.press('discard');
+  }
+
+  private async press(action: string, within = ''): Promise<void> {
+    const button = (await this.locatorForAll(`${within} [data-action=${action}]`)()).at(-1);
+    if (!button) throw new Error(`The chat has no "${action}" button now.`);
+    await button.click();
+  }
+}
