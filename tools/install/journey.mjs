@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join, posix } from 'node:path';
 import { hostStrictly } from './strict-host.mjs';
-import { chat, visit } from './visit.mjs';
+import { chat, plainChat, visit } from './visit.mjs';
 
 /**
  * @typedef {object} Journey
@@ -33,6 +33,10 @@ export async function develop({ app, source, agentUrl, browser, screenshots }) {
  * @returns {Promise<void>}
  */
 export async function deploy({ app, agentUrl, browser, screenshots }) {
+  await app.ng('generate', 'stream-resource:chat', 'plain', '--plain');
+  // For stream-resource/ui/testing.
+  const major = parseInt(JSON.parse(app.read('node_modules/@angular/core/package.json')).version);
+  await app.run('npm', 'install', '--ignore-scripts', `@angular/cdk@${major}`);
   const { exports } = JSON.parse(app.read('node_modules/stream-resource/package.json'));
   const imports = Object.keys(exports)
     .filter((subpath) => subpath !== './package.json')
@@ -48,6 +52,7 @@ export async function deploy({ app, agentUrl, browser, screenshots }) {
     visit(browser, { url, screenshot: `${screenshots}-build.png` }, async (page) => {
       assert.equal(await page.evaluate('isSecureContext'), false);
       await chat(page);
+      await plainChat(page);
       assert.equal(await page.evaluate('loadAll().then((modules) => modules.length)'), imports.length);
     }),
   );

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { forwardTo, withGateway } from './gateway.mjs';
 import { refuseWarnings } from './journey.mjs';
-import { chat, expect, send, visit } from './visit.mjs';
+import { chat, conversation, expect, send, visit } from './visit.mjs';
 
 /** @typedef {import('./journey.mjs').Journey} Journey */
 /** @typedef {import('@playwright/test').Page} Page */
@@ -15,9 +15,9 @@ export async function prerender(journey) {
   const { app } = journey;
   app.edit('angular.json', (text) => text.replace('"allowedHosts": []', '"allowedHosts": ["127.0.0.1"]'));
   await visitBuild(journey, 'prerendered', async (page) => {
-    assert.match(app.read('dist/app/browser/index.html'), /Send a message to start/);
+    assert.match(app.read('dist/app/browser/index.html'), /How can I help/);
     await reloadSlowly(page, () => send(page, 'Early'));
-    await expect(page.getByRole('log')).toContainText('You said: Early');
+    await expect(conversation(page)).toContainText('You said: Early');
     await chat(page);
   });
 }
@@ -93,8 +93,8 @@ async function visitBuild({ app, agentUrl, browser, screenshots }, name, use) {
  * @returns {Promise<void>}
  */
 async function reloadInMidRun(page) {
-  const log = page.getByRole('log');
-  const texts = log.locator('.message p');
+  const log = conversation(page);
+  const texts = log.locator('sr-message > .sr-text');
   await send(page, 'Hello');
   await expect(page).toHaveURL(/\/chat\/[\w-]{36}$/);
   await expect(log).toContainText('You said: Hello');
@@ -103,7 +103,9 @@ async function reloadInMidRun(page) {
 
   const rendered = await reloadSlowly(page, async () => {
     await expect(texts).toHaveText(['Hello', 'You said: Hello', 'Tell me a long story']);
-    return page.evaluateHandle(() => Array.from(document.querySelectorAll('app-chat *')));
+    return page.evaluateHandle(() =>
+      Array.from(document.querySelectorAll('sr-message, sr-message *, sr-composer textarea')),
+    );
   });
   const answer = texts.nth(3);
   await expect(answer).toContainText('Day 1.');
@@ -111,7 +113,7 @@ async function reloadInMidRun(page) {
   const replaced = await rendered.evaluate((all) => all.filter((one) => !one.isConnected).map((one) => one.outerHTML));
   assert.deepEqual(replaced, [], "Hydration keeps the server's elements.");
 
-  await expect(log).toHaveAttribute('aria-busy', 'false');
+  await expect(page.getByRole('button', { name: 'Stop' })).toBeHidden();
   const days = Array.from({ length: 20 }, (_, at) => `Day ${at + 1}.`);
   assert.deepEqual((await answer.innerText()).match(/Day \d+\./g), days);
 }

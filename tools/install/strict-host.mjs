@@ -19,7 +19,7 @@ const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.ico': 'image/x-i
 export function hostStrictly(folder, agentUrl, use) {
   /** @type {import('node:http').RequestListener} */
   const sendFile = ({ url = '/' }, response) => {
-    if (url === '/') {
+    if (/^\/(\?|$)/.test(url)) {
       const nonce = randomUUID();
       response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy(nonce) });
       const html = readFileSync(join(folder, 'index.html'), 'utf8');
@@ -44,7 +44,7 @@ function policy(nonce) {
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
     "connect-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' data:",
     "form-action 'none'",
     'trusted-types angular angular#bundler',
     "require-trusted-types-for 'script'",

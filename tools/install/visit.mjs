@@ -36,8 +36,16 @@ export async function visit(browser, { url, screenshot }, use) {
  * @returns {Promise<void>}
  */
 export async function send(page, text) {
-  await page.getByRole('textbox', { name: 'Message' }).fill(text);
+  await page.locator('app-chat').getByRole('textbox', { name: 'Message' }).fill(text);
   await page.keyboard.press('Enter');
+}
+
+/**
+ * @param {Page} page
+ * @returns {import('@playwright/test').Locator}
+ */
+export function conversation(page) {
+  return page.getByRole('region', { name: 'Conversation' });
 }
 
 /**
@@ -46,19 +54,20 @@ export async function send(page, text) {
  * @returns {Promise<void>}
  */
 export async function chat(page) {
-  const log = page.getByRole('log');
+  const log = conversation(page);
+  const stop = page.getByRole('button', { name: 'Stop' });
 
   await send(page, 'Tell me a long story');
-  await expect(log).toContainText('Day 1.');
+  await expect(log.locator('strong').first()).toHaveText('Day 1.');
   const { length } = await log.innerText();
   await expect.poll(async () => (await log.innerText()).length).toBeGreaterThan(length);
-  await page.getByRole('button', { name: 'Stop' }).click();
-  await expect(log).toContainText('(stopped)');
+  await stop.click();
+  await expect(log).toContainText('Stopped');
   await expect(log).not.toContainText('Day 20.');
 
   await send(page, '<b>Hi</b>');
   await expect(log).toContainText('You said: <b>Hi</b>');
-  await expect(log).toHaveAttribute('aria-busy', 'false');
+  await expect(stop).toBeHidden();
 
   await send(page, 'Send an email to ada@example.com');
   await page.getByRole('button', { name: 'Approve' }).waitFor();
@@ -66,5 +75,18 @@ export async function chat(page) {
   expect(await page.evaluate("axe.run('app-chat', { preload: false }).then((all) => all.violations)")).toEqual([]);
   await page.getByRole('button', { name: 'Approve' }).click();
   await expect(log).toContainText('Sent "Lunch on Friday" to ada@example.com.');
-  await expect(log).toHaveAttribute('aria-busy', 'false');
+  await expect(stop).toBeHidden();
+}
+
+/**
+ * Has the chat of `--plain` ask for approval.
+ * @param {Page} page
+ * @returns {Promise<void>}
+ */
+export async function plainChat(page) {
+  const plain = page.locator('app-plain');
+  await plain.getByRole('textbox').fill('Send an email to bob@example.com');
+  await page.keyboard.press('Enter');
+  await plain.getByRole('button', { name: 'Approve' }).click();
+  await expect(plain.getByRole('log')).toContainText('Sent "Lunch on Friday" to bob@example.com.');
 }

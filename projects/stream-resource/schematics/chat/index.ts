@@ -19,13 +19,14 @@ import { findWelcomePage, showOnWelcomePage } from './welcome-page';
 interface ChatOptions {
   name: string;
   assistantId: string;
+  plain: boolean;
   show: boolean;
   project?: string;
   path?: string;
 }
 
 /** The names that the generated file uses for something else. */
-const TAKEN_NAMES = ['ApprovalRequest', 'ChangeDetectionStrategy', 'Component', 'Event', 'JsonPipe', 'Partial'];
+const TAKEN_NAMES = ['ChangeDetectionStrategy', 'Component', 'Event', 'JsonPipe', 'SrChat'];
 
 export function chat(options: ChatOptions): Rule {
   return async (tree, { logger }) => {
@@ -49,7 +50,7 @@ export function chat(options: ChatOptions): Rule {
       selector: literal(selector),
       assistantId: literal(options.assistantId),
     });
-    const rules = [mergeWith(apply(url('./files'), [templates, move(folder)]))];
+    const rules = [mergeWith(apply(url(options.plain ? './files/plain' : './files/kit'), [templates, move(folder)]))];
 
     const page = options.show ? findWelcomePage(tree, sourceRoot(project), className) : undefined;
     if (page) rules.push(showOnWelcomePage(projectName, page, component));

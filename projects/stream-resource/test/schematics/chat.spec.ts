@@ -26,6 +26,14 @@ describe('the component', () => {
     expect(assistantIds(source)).toEqual(['chat']);
   });
 
+  it('is <sr-chat>, or with --plain a template of its own', async () => {
+    const [kit, plain] = [await generate(await shop()), await generate(await shop(), { plain: true })];
+    expect(kit.readContent(`${APP}/chat/chat.html`)).toBe('<sr-chat [agent]="agent" />\n');
+    expect(kit.readContent(`${APP}/chat/chat.ts`)).toContain("from 'stream-resource/ui'");
+    expect(plain.readContent(`${APP}/chat/chat.html`)).toContain('agent.messages()');
+    expect(plain.readContent(`${APP}/chat/chat.ts`)).not.toContain('stream-resource/ui');
+  });
+
   it.each(['help/SupportChat', 'help\\support_chat', ' help/support chat/'])('may be named %j', async (name) => {
     const tree = await generate(await shop({ prefix: 'my' }), { name });
     expect(tree.readContent(`${APP}/help/support-chat/support-chat.ts`)).toMatch(
