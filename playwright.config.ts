@@ -16,15 +16,22 @@ export default defineConfig({
     timezoneId: 'Europe/Oslo',
     launchOptions: chromiumOptions(),
   },
-  webServer: process.env['DEMO_URL']
-    ? undefined
-    : {
-        // Live reload would refresh the page after an outage, and hide whether the stream recovers by itself.
-        command: 'node tools/start-demo.mjs --no-watch --no-live-reload --no-hmr',
-        env: { PORT: '0', LANGGRAPH_API_URL: '', DEMO_MODEL: '' },
-        // Playwright puts the named group into the environment, where the workers read it above.
-        wait: { stdout: /The demo is at (?<demo_url>\S+)/ },
-        timeout: 300_000,
-        gracefulShutdown: { signal: 'SIGINT', timeout: 15_000 },
-      },
+  // Playwright puts the named group of each `wait` into the environment, where the workers read it.
+  webServer: [
+    ...unlessRunning('DEMO_URL', {
+      // Live reload would refresh the page after an outage, and hide whether the stream recovers by itself.
+      command: 'node tools/start-demo.mjs --no-watch --no-live-reload --no-hmr',
+      env: { PORT: '0', LANGGRAPH_API_URL: '', DEMO_MODEL: '' },
+      wait: { stdout: /The demo is at (?<demo_url>\S+)/ },
+    }),
+    ...unlessRunning('KIT_URL', {
+      command: 'node tools/serve-kit-page.mjs',
+      wait: { stdout: /The page is at (?<kit_url>\S+)/ },
+    }),
+  ],
 });
+
+function unlessRunning<Server>(variable: string, server: Server) {
+  const gracefulShutdown = { signal: 'SIGINT', timeout: 15_000 } as const;
+  return process.env[variable] ? [] : [{ ...server, timeout: 300_000, gracefulShutdown }];
+}

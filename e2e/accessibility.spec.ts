@@ -1,26 +1,6 @@
-import type { Locator, Page } from '@playwright/test';
-import axe from 'axe-core';
+import type { Locator } from '@playwright/test';
+import { expectAccessible, SIZES } from './support/accessible';
 import { expect, test } from './support/test';
-
-const SIZES = [
-  { width: 1280, height: 800 },
-  { width: 360, height: 720 },
-];
-
-/** In both themes and both widths. */
-async function expectAccessible(page: Page) {
-  await page.evaluate(axe.source);
-  for (const size of SIZES.toReversed()) {
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await page.setViewportSize(size);
-      await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-      const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"] })');
-      const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-      expect(found, `${colorScheme}, ${size.width} px`).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(size.width);
-    }
-  }
-}
 
 async function tabTo(target: Locator, key = 'Tab') {
   await expect(target).toBeEnabled();
@@ -34,26 +14,26 @@ async function tabTo(target: Locator, key = 'Tab') {
 test('Chat passes axe', async ({ chat, page }) => {
   await chat.open();
   await expect(chat.box).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessible(page, 'demo-welcome');
   await chat.ask('Some code', 'the Angular guide');
   await chat.ask('Think', '5 cents');
   await chat.send('Email Ada');
   await expect(chat.button('Approve')).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessible(page, 'demo-approval');
 });
 
 test('a form of questions passes axe', async ({ chat, page }) => {
   await chat.open();
   await chat.send('Book a table');
   await page.getByLabel('Inside').check();
-  await expectAccessible(page);
+  await expectAccessible(page, 'demo-questions');
 });
 
 test('Research passes axe', async ({ page }) => {
   await page.goto('/research');
   await page.getByRole('button', { name: 'Heat pumps' }).click();
   await expect(page.getByRole('group', { name: 'Bytes downloaded' })).toBeVisible();
-  await expectAccessible(page);
+  await expectAccessible(page, 'demo-research');
 });
 
 test('Time travel passes axe', async ({ chat, page }) => {
@@ -62,16 +42,22 @@ test('Time travel passes axe', async ({ chat, page }) => {
   await page.getByRole('link', { name: 'Checkpoints' }).click();
   await expect(page.getByRole('region', { name: 'State' })).toBeVisible();
   await page.getByText('Edit the state and jump to a node').click();
-  await expectAccessible(page);
+  await expectAccessible(page, 'demo-time-travel');
 });
 
-test('the thread list opens on a phone, and closes on a choice', async ({ chat, page }) => {
+test('the thread list opens on a phone, and closes on a choice or Escape', async ({ chat, page }) => {
   await page.setViewportSize(SIZES[1]!);
   await chat.open();
-  await expect(page.getByRole('link', { name: 'New thread' })).toBeHidden();
+  await expect(chat.button('New thread')).toBeHidden();
   await chat.button('Threads').click();
   await expect(chat.box).toBeHidden();
-  await page.getByRole('link', { name: 'New thread' }).click();
+  await chat.button('New thread').click();
+  await expect(chat.box).toBeVisible();
+  await expect(chat.button('Threads')).toBeFocused();
+
+  await chat.button('Threads').click();
+  await chat.button('New thread').focus();
+  await page.keyboard.press('Escape');
   await expect(chat.box).toBeVisible();
   await expect(chat.button('Threads')).toBeFocused();
 });
@@ -137,7 +123,7 @@ test('announces each finished answer once, and no token', async ({ chat, page })
           '[aria-live], [role=status], [role=alert], [role=log]',
         ),
       );
-      for (const region of new Set(regions)) if (region) speak(region.textContent.trim());
+      for (const region of new Set(regions)) if (region?.textContent.trim()) speak(region.textContent.trim());
     }).observe(document.body, { subtree: true, childList: true, characterData: true });
   });
 

@@ -19,7 +19,7 @@ test('keeps HTML and script links as text, and loads no image', async ({ chat, p
   await chat.ask('Say something unsafe', 'A remote image');
   await expect(chat.answers).toContainText(`<script>document.title = 'unsafe'</script>`);
   await expect(chat.answers).toContainText('<img src="x" onerror=');
-  await expect(chat.answers).toContainText('[A script link](javascript:');
+  await expect(chat.answers).toContainText('A script link');
   await expect(chat.answers.locator('script, img')).toHaveCount(0);
   await expect(chat.answers.getByRole('link')).toHaveText(['Image: A remote image']);
   await expect(page).toHaveTitle(/^Chat/);
@@ -91,7 +91,9 @@ test('answers queued messages in order', async ({ chat }) => {
 
 test('shows an error, and retries without doubling the message', async ({ chat, page }) => {
   await chat.send('Try something flaky');
-  await expect(page.getByRole('alert')).toContainText('The model is overloaded');
+  await expect(page.getByRole('alert')).toHaveText('The agent ran into a problem.');
+  await page.getByText('Details').click();
+  await expect(page.getByText('The model is overloaded')).toBeVisible();
   await chat.button('Retry').click();
   await expect(chat.answers.last()).toContainText('It worked this time.');
   await expect(chat.questions).toHaveCount(1);
@@ -102,24 +104,25 @@ test('lists, switches, renames and deletes threads', async ({ chat, page }) => {
   const title = `Thread ${Date.now()}`;
   const threads = page.getByRole('navigation', { name: 'Threads' });
   await chat.ask(title);
-  await threads.getByRole('link', { name: 'New thread' }).click();
+  await chat.button('New thread').click();
   await expect(chat.questions).toHaveCount(0);
-  await threads.getByRole('link', { name: title }).click();
+  await chat.button(title).click();
   await expect(chat.questions).toHaveText([title]);
 
-  await chat.button('Rename thread').click();
+  await chat.button(`Rename ${title}`).click();
   await page.getByLabel('Thread title').fill(`Renamed ${title}`);
   await Promise.all([
     page.waitForResponse((response) => response.request().method() === 'PATCH'),
     page.keyboard.press('Enter'),
   ]);
   await page.reload();
-  await expect(threads.getByRole('link', { name: `Renamed ${title}` })).toBeVisible();
+  await page.getByRole('searchbox').fill(`renamed ${title}`);
+  await expect(threads.getByRole('listitem')).toHaveText([`Renamed ${title}`]);
 
   const { threadId } = chat;
-  await chat.button('Delete thread').click();
-  await chat.button('Delete for good').click();
-  await expect(threads.getByRole('link', { name: title })).toHaveCount(0);
+  await chat.button(`Delete Renamed ${title}`).click();
+  await chat.button('Delete').click();
+  await expect(threads).toContainText('No thread matches.');
   await expect(chat.questions).toHaveCount(0);
   await expect.poll(async () => (await page.request.get(`/api/threads/${threadId}`)).status()).toBe(404);
 });
@@ -145,4 +148,36 @@ test('follows the answer until the reader scrolls up', async ({ chat, page }) =>
   const topBefore = await top();
   await expect.poll(top).toBeGreaterThan(topBefore + 50);
   await expect.poll(gap).toBeLessThan(2);
+});
+
+test('has arrows back to the old answer after Regenerate and Stop', async ({ chat }) => {
+  await chat.startStory();
+  await chat.expectWholeStory();
+  await chat.button('Regenerate').click();
+  await expect(chat.answers).toContainText('Take 2.');
+  await chat.button('Stop').click();
+  await expect(chat.group('Versions of the answer')).toHaveText('2/2');
+  await chat.group('Versions of the answer').getByLabel('Previous version').click();
+  await expect(chat.answers).toContainText('Day 20.');
+});
+
+test.describe(() => {
+  test.use({ expectedErrors: /Failed to load resource/ });
+
+  test('New thread leaves a first message that failed', async ({ chat, context, page }) => {
+    await expect(chat.box).toBeVisible();
+    await context.setOffline(true);
+    await chat.send('Hello');
+    await expect(page.getByText('Not sent')).toBeVisible();
+    await chat.button('New thread').click();
+    await expect(chat.questions).toHaveCount(0);
+    await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0);
+  });
+
+  test('an unknown thread is "Not found"', async ({ page }) => {
+    for (const id of [crypto.randomUUID(), 'no-such-id']) {
+      await page.goto(`/chat?thread=${id}`);
+      await expect(page.getByRole('heading', { level: 2 })).toHaveText(['Not found']);
+    }
+  });
 });

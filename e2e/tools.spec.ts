@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/accessible';
 import { expect, test } from './support/test';
 
 test.beforeEach(({ chat }) => chat.open());
@@ -21,6 +22,11 @@ test.describe('an approval', () => {
 
   test('can be edited', async ({ chat, page }) => {
     await chat.button('Edit').click();
+    await page.getByLabel('subject').clear();
+    await chat.button('Approve with changes').click();
+    await expect(page.getByLabel('subject')).toBeFocused();
+    await expect(page.getByLabel('subject')).toHaveAccessibleDescription('This is required.');
+    await expectAccessible(page, 'demo-edit');
     await page.getByLabel('subject').fill('Tea');
     await chat.button('Approve with changes').click();
     await expect(chat.answers.last()).toHaveText('Sent "Tea" to ada@example.com.');
@@ -30,7 +36,62 @@ test.describe('an approval', () => {
     await chat.button('Reject').click();
     await page.getByLabel('Reason').fill('Not today');
     await chat.button('Reject').click();
-    await expect(chat.answers.last()).toHaveText('That did not go ahead: Not today');
+    await expect(chat.answers.last()).toContainText(/^That did not go ahead: .*Not today/);
+    await expect(chat.group('Tool send_email')).toContainText(/Rejected.*Reason: Not today/s);
+  });
+
+  test('reads "Rejected" in plain words, also after a refresh', async ({ chat, page }) => {
+    await chat.button('Reject').click();
+    await chat.button('Reject').click();
+    await expect(chat.answers.last()).toContainText('That did not go ahead');
+    await chat.settled();
+    await page.reload();
+    await expect(chat.group('Tool send_email')).toContainText('Rejected');
+    await expect(page.getByRole('main')).not.toContainText(/Failed|call_/);
+  });
+
+  test('is cancelled by a message only after a warning', async ({ chat, page }) => {
+    await chat.send('Never mind');
+    await expect(page.getByRole('alert')).toContainText('cancels its request');
+    await expect(chat.box).toHaveValue('Never mind');
+    await expectAccessible(page, 'demo-warning');
+    await chat.button('Send anyway').click();
+    await expect(chat.answers.last()).toHaveText('You said: Never mind');
+    await expect(chat.group('Approval')).toHaveCount(0);
+  });
+
+  test.describe('offline', () => {
+    test.use({ expectedErrors: /Failed to load resource: net::ERR_/ });
+
+    test('sends no email when Approve fails, Reject fails and the user retries', async ({ chat, context, page }) => {
+      const failure = page.getByRole('main').getByRole('alert');
+      await context.setOffline(true);
+      await chat.button('Approve').click();
+      await expect(failure).toContainText('cannot be reached');
+      await chat.button('Reject').click();
+      await chat.button('Reject').click();
+      await expect(chat.button('Approve')).toBeVisible();
+      await expect(failure).toContainText('cannot be reached');
+
+      await context.setOffline(false);
+      await chat.button('Retry').click();
+      await expect(chat.answers.last()).toContainText('That did not go ahead');
+      await chat.settled();
+      await expect(failure).toHaveCount(0);
+      const results = (await chat.storedMessages()).filter(({ type }) => type === 'tool');
+      expect(results.map(({ content }) => content)).toEqual(['The user rejected this action.']);
+      expect(await chat.runStatuses()).toHaveLength(2);
+    });
+
+    test('keeps an edit that failed to send', async ({ chat, context, page }) => {
+      await context.setOffline(true);
+      await chat.button('Edit').click();
+      await page.getByLabel('subject').fill('Tea');
+      await chat.button('Approve with changes').click();
+      await expect(chat.button('Retry')).toBeVisible();
+      await chat.button('Edit').click();
+      await expect(page.getByLabel('subject')).toHaveValue('Tea');
+    });
   });
 });
 
@@ -38,11 +99,11 @@ test('shows each sub-agent in its own card, and keeps it out of the chat', async
   await chat.send('Plan a trip to Lisbon');
   // Text beside "Running" can only come from the sub-agent's own stream.
   await page.waitForFunction(() =>
-    /Running.*Have lunch/s.test(document.querySelector('[aria-label$=food_agent]')?.textContent ?? ''),
+    /Running.*Have lunch/s.test(document.querySelector('[data-name$=food_agent]')?.textContent ?? ''),
   );
   await chat.settled();
-  await expect(chat.group('Sub-agent ask_travel_agent')).toHaveText(/Done.*get around Lisbon.*beats any taxi/s);
-  await expect(chat.group('Sub-agent ask_food_agent')).toHaveText(/Done.*eat in Lisbon.*for dinner/s);
+  await expect(chat.group(/^Sub-agent.*travel_agent/)).toHaveText(/Done.*get around Lisbon.*beats any taxi/s);
+  await expect(chat.group(/^Sub-agent.*food_agent/)).toHaveText(/Done.*eat in Lisbon.*for dinner/s);
   await expect(chat.answers).toHaveCount(2);
 });
 
@@ -80,12 +141,12 @@ test('streams sub-agents inline when asked to', async ({ chat, page }) => {
   await page.getByRole('switch', { name: 'Stream sub-agents inline' }).check();
   await chat.send('Plan a trip to Lisbon');
   await page.waitForFunction(() =>
-    [...document.querySelectorAll('article[aria-label=Sub-agent]')].some(({ textContent }) =>
-      /ask_food_agent.*Have lunch/s.test(textContent),
+    [...document.querySelectorAll('sr-message > sr-markdown')].some(({ textContent }) =>
+      /^Have lunch/.test(textContent),
     ),
   );
   await chat.settled();
   // The thread stores only their results.
-  await expect(page.getByRole('article', { name: 'Sub-agent' })).toHaveCount(0);
-  await expect(chat.group('Sub-agent ask_food_agent')).toContainText('for dinner');
+  await expect(chat.answers).toHaveCount(2);
+  await expect(chat.group(/^Sub-agent.*food_agent/)).toContainText('for dinner');
 });

@@ -4,6 +4,8 @@ export const STORY_DAYS = Array.from({ length: 20 }, (_, day) => `Day ${day + 1}
 
 /** The chat page, as a user finds their way in it. */
 export class Chat {
+  private readonly owner = crypto.randomUUID();
+
   constructor(readonly page: Page) {}
 
   get box() {
@@ -26,12 +28,28 @@ export class Chat {
     return this.page.getByRole('button', { name, exact: true });
   }
 
-  group(name: string) {
+  group(name: string | RegExp) {
     return this.page.getByRole('group', { name, exact: true });
   }
 
   async open(origin = '') {
     await this.page.goto(`${origin}/chat`);
+  }
+
+  /** Opens e2e/page, whose thread list holds this test's threads alone. */
+  async openKit(query: Record<string, string> = {}) {
+    await this.page.goto(`${process.env['KIT_URL']}?${new URLSearchParams({ owner: this.owner, ...query })}`);
+    await expect(this.box).toBeVisible();
+  }
+
+  /** Stores a thread of the graph `echo` on the server of e2e/page. */
+  async seed(title: string, messages: object[] = []): Promise<string> {
+    const api = `${process.env['KIT_URL']}api/threads`;
+    const metadata = { graph_id: 'echo', owner: this.owner, title };
+    const { thread_id: id } = await (await this.page.request.post(api, { data: { metadata } })).json();
+    if (messages.length)
+      await this.page.request.post(`${api}/${id}/state`, { data: { values: { messages }, as_node: 'agent' } });
+    return id;
   }
 
   async send(text: string) {
@@ -60,10 +78,14 @@ export class Chat {
     await expect(this.answers).toContainText('Day 20.', { timeout: 90_000 });
     await this.settled();
     await expect(this.questions).toHaveCount(1);
-    const [, stored] = (await this.fromServer('state')).values.messages;
-    await expect(this.answers.locator('p')).toHaveText(stored.content.replaceAll('**', '').split('\n\n'));
+    const [, stored] = await this.storedMessages();
+    await expect(this.answers.locator('p')).toHaveText(stored!.content.replaceAll('**', '').split('\n\n'));
     await expect(this.answers.locator('strong')).toHaveText(STORY_DAYS);
     expect(await this.runStatuses()).toEqual(['success']);
+  }
+
+  async storedMessages(): Promise<{ type: string; content: string }[]> {
+    return (await this.fromServer('state')).values.messages;
   }
 
   async runStatuses(): Promise<string[]> {
@@ -71,6 +93,6 @@ export class Chat {
   }
 
   private async fromServer(what: 'state' | 'runs') {
-    return (await this.page.request.get(`/api/threads/${this.threadId}/${what}`)).json();
+    return (await this.page.request.get(new URL(`/api/threads/${this.threadId}/${what}`, this.page.url()).href)).json();
   }
 }

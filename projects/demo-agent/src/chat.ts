@@ -12,10 +12,12 @@ const getWeather = tool(({ city }) => `It is 21 °C and sunny in ${city}.`, {
   schema: z.object({ city: z.string() }),
 });
 
+const emailSchema = z.object({ to: z.string(), subject: z.string(), body: z.string() });
+
 const sendEmail = tool(({ to, subject }) => `Sent "${subject}" to ${to}.`, {
   name: 'send_email',
   description: 'Send an email. In this demo, nothing leaves the server.',
-  schema: z.object({ to: z.string(), subject: z.string(), body: z.string() }),
+  schema: emailSchema,
 });
 
 // Each call is a task of its own, so several calls in one message pause at several interrupts.
@@ -64,6 +66,10 @@ export const graph = createAgent({
     await specialist('food', foodScript),
   ],
   middleware: [
-    humanInTheLoopMiddleware({ interruptOn: { send_email: { allowedDecisions: ['approve', 'edit', 'reject'] } } }),
+    humanInTheLoopMiddleware({
+      interruptOn: {
+        send_email: { allowedDecisions: ['approve', 'edit', 'reject'], argsSchema: { ...z.toJSONSchema(emailSchema) } },
+      },
+    }),
   ],
 });

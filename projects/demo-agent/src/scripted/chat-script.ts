@@ -18,6 +18,17 @@ const double = computed(() => count() * 2);
 
 Read more in [the Angular guide](https://angular.dev/guide/signals).`;
 
+const FORMULA = String.raw`The roots of $ax^2 + bx + c$ are:
+
+$$
+x = \frac{-b \pm \sqrt{b^2 - 4ac}}{2a}
+$$
+
+1. Work out \(b^2 - 4ac\).
+2. If that is **negative**, there is no real root.
+
+> This advice is worth $5, or even $6.`;
+
 const UNSAFE = `None of this may run or load:
 
 <script>document.title = 'unsafe'</script>
@@ -56,6 +67,7 @@ const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
       ],
     }),
   ],
+  [/\b(math|formula)\b/i, () => ({ text: FORMULA })],
   [/\b(markdown|code|table)\b/i, () => ({ text: MARKDOWN })],
   [
     /\b(think|reason|reasoning)\b/i,

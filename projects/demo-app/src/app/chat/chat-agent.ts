@@ -15,7 +15,7 @@ export interface ChatState {
 }
 
 /** What the graph's `ask_user` tool asks. The answer is one of the choices. */
-export interface Question {
+interface Question {
   question: string;
   choices: string[];
 }

@@ -1,5 +1,5 @@
 import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
-import { Markdown } from '../ui/markdown';
+import { Markdown } from 'stream-resource/ui';
 import type { ResearchState } from './research-agent';
 
 @Component({

@@ -1,13 +1,16 @@
-import { ChangeDetectionStrategy, Component, input, signal } from '@angular/core';
+import { ChangeDetectionStrategy, Component, type ElementRef, inject, input, signal, viewChild } from '@angular/core';
+import { Router } from '@angular/router';
+import type { StreamResourceRef } from 'stream-resource';
+import { threadsResource } from 'stream-resource/threads';
+import { ThreadList } from 'stream-resource/ui';
 import { Icon } from '../ui/icon';
-import { ThreadList } from './thread-list';
 
 /** A page beside the list of its assistant's threads. On a phone the list is behind a button. */
 @Component({
   selector: 'app-thread-layout',
   imports: [Icon, ThreadList],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  host: { '[class.list-open]': 'isListOpen()', '(keydown.escape)': 'isListOpen.set(false)' },
+  host: { '[class.list-open]': 'isListOpen()', '(keydown.escape)': 'closeList()' },
   template: `
     <main>
       <div class="bar row">
@@ -28,10 +31,11 @@ import { ThreadList } from './thread-list';
       <div class="content"><ng-content /></div>
     </main>
     <nav id="threads" aria-label="Threads">
-      <app-thread-list
-        [assistantId]="assistantId()"
-        [selectedId]="threadId()"
-        (opened)="isListOpen.set(false); toggle.focus()"
+      <sr-thread-list
+        [list]="list"
+        [threadId]="agent().threadId()"
+        (threadIdChange)="open($event)"
+        (searchChange)="search.set($event)"
       />
     </nav>
   `,
@@ -88,7 +92,24 @@ import { ThreadList } from './thread-list';
 export class ThreadLayout {
   readonly heading = input.required<string>();
   readonly assistantId = input.required<string>();
-  readonly threadId = input.required<string | null>();
+  readonly agent = input.required<Pick<StreamResourceRef, 'threadId' | 'switchThread'>>();
 
   protected readonly isListOpen = signal(false);
+  protected readonly search = signal('');
+  protected readonly list = threadsResource({ assistantId: this.assistantId, search: this.search });
+
+  private readonly router = inject(Router);
+  private readonly toggle = viewChild.required<ElementRef<HTMLElement>>('toggle');
+
+  protected open(thread: string | null): void {
+    // A thread whose first message failed has no id, so the URL alone would not leave it.
+    if (!thread) this.agent().switchThread(null);
+    void this.router.navigate([], { queryParams: { thread } });
+    this.closeList();
+  }
+
+  protected closeList(): void {
+    if (this.isListOpen()) this.toggle().nativeElement.focus();
+    this.isListOpen.set(false);
+  }
 }
