@@ -1,8 +1,8 @@
-import { expectInStep, gate, idle, posts, say, texts } from '../resilience/harness';
+import { expectInStep, gate, idle, posts, running, say, setUp, sized, statuses, texts } from '../resilience/harness';
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { afterTurn, offline, questions, rows, unsentTexts } from './support';
+import { afterTurn, comeBack, leaveUntilClosed, offline, questions, rows, unsentTexts } from './support';
 
 const resume = (value: unknown) => [null, { resume: value }] as const;
 const late = { status: 'error', error: { reason: 'already-answered', source: 'run', retryable: false } };
@@ -175,4 +175,65 @@ describe('command.resume', () => {
     await ref.submit(null, { command: { resume: { [right.id]: 'R', [left.id]: 'L' } } });
     expect(rows(ref)).toEqual(['go:done', 'Left? "L":done', 'Right? "R":done']);
   });
+});
+
+describe('only the newest way to settle a pause is retried', () => {
+  it('a message, after a continuation at a breakpoint', async () => {
+    const { proxy, ref } = await setUp({ assistantId: 'steps' });
+    await ref.submit(say('go'), { interruptBefore: ['second'] });
+    const mend = offline(proxy);
+    await ref.submit(null);
+    await ref.submit(say('never mind'), { interruptBefore: ['second'] });
+    mend();
+    await ref.retry();
+    expect((await server.state(ref.threadId())).values.log).toEqual(['first', 'first']);
+  });
+
+  it.each([
+    ['a message', (ref) => ref.submit(say('never mind')), 1],
+    ['a write', (ref) => ref.updateState(say('note')), 1],
+    ['a regeneration', (ref) => ref.regenerate(), 0],
+  ])('an answer, after %s', async (_, earlier, unsent) => {
+    const { proxy, ref, threadId } = await afterTurn('interrupt');
+    const mend = offline(proxy);
+    await earlier(ref);
+    await ref.submit(...resume('yes'));
+    mend();
+    expect((await ref.retry()).status).toBe('success');
+    expect([await server.texts(threadId), ref.unsent().length]).toEqual([['go', 'Proceed? "yes"'], unsent]);
+  });
+});
+
+it('an edit replaces one that failed on an earlier visit', async () => {
+  const { proxy, ref, threadId } = await afterTurn('echo');
+  const mend = offline(proxy);
+  await ref.edit(ref.messages()[0], 'first');
+  mend();
+  await leaveUntilClosed(ref);
+  await comeBack(ref, threadId);
+  await ref.edit(ref.messages()[0], 'last');
+  expect([ref.unsent(), texts(ref)]).toEqual([[], ['last', 'You said: last']]);
+});
+
+it('retry() repeats a setBranch() that failed, and no edit of long ago', async () => {
+  const { proxy, ref, threadId } = await afterTurn('echo');
+  const [{ checkpoint }] = await server.history(threadId);
+  for (const act of [() => ref.edit(ref.messages()[0], 'abandoned'), () => ref.setBranch(checkpoint.checkpoint_id)]) {
+    const mend = offline(proxy);
+    await act();
+    mend();
+    if (ref.error()?.source === 'run') await ref.submit(say('two'));
+  }
+  expect(await Promise.all([ref.retry(), ref.retry()])).toEqual([{ status: 'success' }, { status: 'success' }]);
+  expect([posts(proxy).length, unsentTexts(ref), ref.error()]).toEqual([2, ['abandoned'], undefined]);
+});
+
+it('a stop that failed is repeated before what is sent next, and its run is not carried on', async () => {
+  const { proxy, ref } = await running();
+  const mend = offline(proxy);
+  await ref.stop();
+  await ref.submit(say('next'), sized(1));
+  mend();
+  await ref.retry();
+  expect([await statuses(ref.threadId()), ref.error()]).toEqual([['interrupted', 'success'], undefined]);
 });

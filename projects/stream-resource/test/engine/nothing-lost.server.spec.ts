@@ -231,3 +231,14 @@ describe('a thread that another client has deleted', () => {
     ]);
   });
 });
+
+it('discard() holds for a thread that has been left', async () => {
+  const { proxy, ref, threadId } = await afterTurn('echo');
+  proxy.on(ROUTES.startRun, { answer: { status: 429 } });
+  await ref.submit(say('oops'));
+  const [entry] = ref.unsent();
+  await leaveUntilClosed(ref);
+  entry.discard();
+  await comeBack(ref, threadId);
+  expect([ref.unsent(), texts(ref)]).toEqual([[], ['go', 'You said: go']]);
+});

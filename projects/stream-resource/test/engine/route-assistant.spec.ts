@@ -35,9 +35,11 @@ it.each([
   server.seedThread({ threadId: 'old', messages: [{ role: 'user', content: 'Earlier' }] });
   const harness = await RouterTestingHarness.create(url);
   const agent = () => harness.routeDebugElement.componentInstance.agent;
-  // The first assistant to be named is no change of assistant.
-  assistantId.set('writer');
-  await eventually(() => agent().messages().length === 1);
+  // Neither the first assistant to be named nor a moment without one is a change of assistant.
+  for (const name of ['writer', '', 'writer']) {
+    assistantId.set(name);
+    await eventually(() => agent().messages().length === (name ? 1 : 0));
+  }
 
   assistantId.set('critic');
   await eventually(() => expect([router.url, agent().threadId(), agent().messages()]).toEqual([emptyUrl, null, []]));

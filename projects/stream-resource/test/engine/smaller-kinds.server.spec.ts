@@ -151,3 +151,27 @@ it.each([
     Array(warnings).fill([expect.stringContaining('replace those of provideStreamResource()')]),
   );
 });
+
+it.each(['userKey', 'apiUrl'])(
+  'loads a thread that it created, and that the option names, after a change of %s',
+  async (name) => {
+    const options = { userKey: signal(null), apiUrl: signal(agentUrl()) };
+    const threadId = signal(null);
+    const ref = page().open({ assistantId: 'echo', threadId, onThreadId: threadId.set, ...options });
+    await ref.submit(say('go'));
+    await ref.reload();
+    options[name].set(name === 'userKey' ? 'alice' : (await startProxy()).url);
+    await ref.reload();
+    expect([ref.threadId(), texts(ref)]).toEqual([threadId(), ['go', 'You said: go']]);
+  },
+);
+
+it('runs no browser tool until the assistant is known', async () => {
+  const { proxy, threadId } = await afterTurn('browser_tools');
+  const [assistantId, get_location] = [signal(''), jest.fn(() => 'Oslo')];
+  const { ref } = tab(proxy, { assistantId, threadId, browserTools: { get_location } });
+  await ref.reload();
+  assistantId.set('browser_tools');
+  await eventually(() => texts(ref).at(-1) === 'Results: Oslo');
+  expect([get_location.mock.calls.length, posts(proxy).length]).toEqual([1, 2]);
+});

@@ -1,5 +1,7 @@
-import { ApplicationRef } from '@angular/core';
-import { provideStreamResource } from 'stream-resource';
+import { withInterceptors } from '@angular/common/http';
+import { ApplicationRef, PLATFORM_ID, signal, TransferState } from '@angular/core';
+import { Subject, switchMap } from 'rxjs';
+import { provideStreamResource, withHttpClient, withTransferState } from 'stream-resource';
 import { answer, answerOf, gate, posts, record, say, sized, streaming, texts } from '../resilience/harness';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
@@ -157,4 +159,49 @@ describe('no credential reaches an error', () => {
     const ref = page().open({ assistantId: 'throws', apiUrl: proxy.url, headers: () => headers });
     expect((await ref.submit(say('go'))).error?.message).toContain('No user for ….');
   });
+});
+
+it('what waited is kept when a ref with a new token sends while it opens the thread', async () => {
+  const { app, user, open, ref, threadId } = await aliceAtWork({ words: 100 });
+  app.leave(ref);
+  user.set('alice-with-a-new-token');
+  const next = open(threadId);
+  await next.submit(say('more'), sized(1));
+  expect([unsentTexts(next), await server.texts(threadId)]).toEqual([
+    ['queued'],
+    ['secret', answerOf(100), 'more', 'w0'],
+  ]);
+});
+
+it("an interceptor that waits for a token does not send Alice's input with Bob's", async () => {
+  const [user, tokens, fetch] = [signal('alice'), new Subject<string>(), jest.fn()];
+  const auth = (request, next) =>
+    tokens.pipe(switchMap((name) => next(request.clone({ setHeaders: { authorization: name } }))));
+  const app = page([provideStreamResource({ userKey: user, fetch }, withHttpClient(withInterceptors([auth])))]);
+  const sent = app.open({ assistantId: 'echo' }).submit(say('secret'));
+  await eventually(() => tokens.observed);
+  user.set('bob');
+  tokens.next('bob');
+  await sent;
+  expect(fetch).not.toHaveBeenCalled();
+});
+
+it.each([
+  ['alice', ['secret']],
+  ['bob', []],
+])("Alice's server render gives %s the messages %j", async (name, shown) => {
+  const getState = async () => ({ values: { messages: [{ type: 'human', id: 'm', content: 'secret' }] } });
+  const user = signal('alice');
+  const providers = [
+    provideStreamResource({ userKey: user }, withTransferState()),
+    { provide: TransferState, useValue: new TransferState() },
+  ];
+  const options = { assistantId: 'agent', threadId: 't', transport: { stream: jest.fn(), getState } };
+  const rendered = page([...providers, { provide: PLATFORM_ID, useValue: 'server' }]).open(options);
+  await eventually(() => rendered.messages().length > 0);
+  const browser = page(providers);
+  user.set(name);
+  const ref = browser.open(options);
+  browser.injector.get(ApplicationRef).tick();
+  expect(texts(ref)).toEqual(shown);
 });

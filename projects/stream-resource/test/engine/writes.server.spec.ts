@@ -125,6 +125,7 @@ it('does not put a failed write over a later one', async () => {
   proxy.on(ROUTES.updateState, { answer: { status: 403 } });
   await ref.updateState({ note: 'old' });
   await ref.updateState({ note: 'new' });
+  await ref.retry();
   proxy.on(ROUTES.startRun, { answer: { status: 403 } });
   await ref.submit(say('again'));
   await ref.retry();

@@ -48,8 +48,12 @@ export class Binding {
   #place: (Seat & { guest: Guest }) | undefined;
   /** The options as last read. Only a change acts, so that a signal which stays empty does not undo a new thread. */
   #named: Naming | undefined;
-  /** The thread that the option or `switchThread()` last asked for. The id of one that we created is not asked for. */
+  /** The thread that the option or `switchThread()` last asked for. */
   #asked: string | null = null;
+  /** The thread that we last created, which belongs to the assistant that it was created for. */
+  #created: string | undefined;
+  /** The last that was not empty. */
+  #assistantId = '';
   #isDestroyed = false;
 
   constructor(options: Settings, injector: Injector) {
@@ -72,15 +76,22 @@ export class Binding {
   /** Reads the options that name the thread, so that an effect tracks them, and switches if one has changed. */
   sync(): void {
     if (this.#isDestroyed) return;
+    const assistantId = read(this.#options.assistantId) || '';
+    const isNewAssistant = !!assistantId && !!this.#assistantId && assistantId !== this.#assistantId;
+    this.#assistantId = assistantId || this.#assistantId;
+    this.#follow(this.#readNaming(assistantId, isNewAssistant), isNewAssistant);
+  }
+
+  #follow(named: Naming, isNewAssistant: boolean): void {
     const old = this.#named;
-    const named = (this.#named = this.#readNaming(old));
+    this.#named = named;
     const { threadId } = named;
     const isNew = (option: keyof Naming): boolean => named[option] !== old?.[option];
     const isNewUser = !!old && isNew('userKey');
     // Our own new id coming back is no switch.
     const isOtherThread = isNew('threadId') && (!threadId || threadId !== this.#place?.thread.link.id);
-    if (isOtherThread) this.#asked = threadId;
-    else if (isNewUser && this.#asked !== threadId) this.#asked = null;
+    if (isNew('threadId') || isNewUser) this.#asked = threadId;
+    if (isNewAssistant && this.#asked === this.#created) this.#asked = null;
     if (isOtherThread || isNewUser || isNew('assistantId') || isNew('apiUrl')) this.#open(this.#asked);
     if (isNewUser) this.#outside(() => this.#page.registry.sweep());
   }
@@ -121,15 +132,14 @@ export class Binding {
     return resolveSettings(this.#injector, this.#options, assistantId);
   }
 
-  #readNaming(old: Naming | undefined): Naming {
+  #readNaming(assistantId: string, isNewAssistant: boolean): Naming {
     const { threadId } = this.#options;
-    const assistantId = read(this.#options.assistantId) || '';
     const settings = untracked(() => this.#settingsOf(assistantId));
     // The thread in the URL is the old assistant's.
-    if (old?.assistantId && old.assistantId !== assistantId && old.threadId === read(threadId)) {
+    if (isNewAssistant && this.#named!.threadId === read(threadId)) {
       untracked(() => (threadId as ReleasableId | null)?.ɵrelease?.());
     }
-    if (ngDevMode && !old) warnOfHiddenHeaders(this.#injector, this.#options, assistantId);
+    if (ngDevMode && !this.#named) warnOfHiddenHeaders(this.#injector, this.#options, assistantId);
     return { assistantId, apiUrl: apiUrlOf(settings), userKey: userKeyOf(settings), threadId: read(threadId) || null };
   }
 
@@ -143,7 +153,8 @@ export class Binding {
         apiUrl,
         assistantId,
         messagesKey: settings.messagesKey ?? 'messages',
-        threadId,
+        // Without an assistant, nothing that a thread may be waiting for could be sent.
+        threadId: assistantId ? threadId : null,
         userKey,
         isSignedIn: watchUser(settings),
         holder: userKey !== null || typeof settings.headers === 'function' ? undefined : this.#holder,
@@ -166,8 +177,7 @@ export class Binding {
     let thread: LiveThread;
     const isSeated = (): boolean => this.#place?.guest === guest;
     const projection = new Projection(settings, this.subjects, {
-      // On the thread that listed it, which the ref may have left.
-      discard: (submission) => this.#outside(() => thread.discard(submission)),
+      discard: (submission) => this.#outside(() => this.#page.registry.discard(submission)),
       resend: (submission) => this.act(() => (isSeated() ? thread.resend(member, submission) : undefined), undefined),
       guard: (callback) => guard(this.#errors, callback),
       refresh: () => isSeated() && this.#outside(() => thread.publish()),
@@ -192,7 +202,10 @@ export class Binding {
   }
 
   #notify({ onThreadId, onFinish, onCustomEvent }: Settings, notice: Notice): unknown {
-    if (notice.type === 'created') return onThreadId?.(notice.threadId);
+    if (notice.type === 'created') {
+      this.#created = notice.threadId;
+      return onThreadId?.(notice.threadId);
+    }
     if (notice.type === 'finish') {
       this.events.next({ event: 'end', data: notice.outcome });
       return onFinish?.(notice.outcome);

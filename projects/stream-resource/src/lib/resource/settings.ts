@@ -58,16 +58,17 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
     Promise.reject(
       usageError(`A server render cannot reach the relative apiUrl "${apiUrl}". Give it an absolute one.`),
     );
-  const send = injector.get(FEATURE_FETCH, null)?.(options.fetch) ?? options.fetch;
   const isSignedIn = untracked(() => watchUser(options));
-  // Asked last, since `headers` may take a while and then give the next user's credentials.
-  const sendAsUser: typeof send = (url, init) =>
-    untracked(isSignedIn) ? (send ?? fetch)(url, init) : Promise.reject(signedOut());
+  // Asked last, since `headers` or an interceptor may take a while and then give the next user's credentials.
+  const { fetch: own } = options;
+  const sendAsUser: ConnectionOptions['fetch'] = (url, init) =>
+    untracked(isSignedIn) ? (own ?? fetch)(url, init) : Promise.reject(signedOut());
+  const send = injector.get(FEATURE_FETCH, null)?.(sendAsUser) ?? sendAsUser;
   const { isServer } = injector.get(PAGE);
   const http: ExchangeOptions = {
     apiUrl,
     headers,
-    fetch: isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : sendAsUser,
+    fetch: isServer && !/^https?:\/\//i.test(apiUrl) ? refuse : send,
     maxEventBytes,
     idleMs: reconnect?.idleMs,
     hidesAddress: isServer,

@@ -1,4 +1,4 @@
-import { InjectionToken, type Provider } from '@angular/core';
+import { type EnvironmentProviders, InjectionToken, type Provider } from '@angular/core';
 import type { Values } from '../protocol/json';
 import type { ConnectionOptions, StreamResourceOptions } from './options';
 
@@ -20,7 +20,7 @@ export interface StreamResourceConfig extends StreamResourceDefaults {
 
 /** An opt-in for `provideStreamResource()`, made by a `with…()` function. */
 export interface StreamResourceFeature {
-  readonly ɵproviders: Provider[];
+  readonly ɵproviders: (Provider | EnvironmentProviders)[];
 }
 
 /** A `threadId` signal that can let go of its thread, as that of `routeThread()`. */

@@ -66,8 +66,8 @@ export function forgetThread({ link, model, history, outbox }: Parts): void {
 
 /** The thread has changed, so there is no carrying on with what failed before, even if that retry already waits. */
 function supersede({ outbox }: Parts, { submission, isRetry }: Turn): void {
-  if (submission.intent.kind === 'write') return outbox.shelf.setAside(({ kind }) => kind === 'write');
-  outbox.shelf.setAside();
+  if (submission.intent.kind === 'write') return outbox.shelf.setAside(({ intent }) => intent.kind === 'write');
+  outbox.shelf.supersede();
   const isStale = (other: Turn): boolean => !!other.isRetry && other.submission.delivery.state === 'cut-short';
   if (!isRetry) for (const { resolve } of outbox.take(isStale)) resolve({ status: 'stopped' });
 }

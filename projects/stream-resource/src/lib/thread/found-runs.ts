@@ -19,7 +19,7 @@ export function followFound(
 ): void {
   const { link, outbox } = parts;
   const submission = joinOf(parts, run!, snapshot);
-  outbox.shelf.setAside();
+  outbox.shelf.supersede();
   // Not left to the send that replaces the run, which may be stopped before its turn.
   const action = outbox.waiting.map(strategyOf).find((how) => how === 'interrupt' || how === 'rollback');
   if (action) return void scheduler.block(() => cancelSubmission(parts, submission, action));

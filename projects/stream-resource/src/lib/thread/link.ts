@@ -15,6 +15,7 @@ export class Link {
   readonly signal = this.#abort.signal;
   readonly #sleepers = new Set<() => void>();
   #id: string | null;
+  #newId = uuid();
   #knowledge: Knowledge = 'unknown';
   #member: Member;
   #granted: string | undefined;
@@ -23,8 +24,6 @@ export class Link {
     readonly address: ThreadAddress,
     first: Member,
     readonly platform: Platform,
-    /** The id under which it is created if it has none: the same on each try, in case one reached the server. */
-    public newId = uuid(),
   ) {
     this.#id = address.threadId;
     this.#member = first;
@@ -32,6 +31,11 @@ export class Link {
 
   get id(): string | null {
     return this.#id;
+  }
+
+  /** The id under which it is created if it has none: the same on each try, in case one reached the server. */
+  get newId(): string {
+    return this.#newId;
   }
 
   get knowledge(): Knowledge {
@@ -50,6 +54,10 @@ export class Link {
   /** The credentials with which the thread was last loaded, or else those that have been tried. */
   get credentials(): string | undefined {
     return this.#granted ?? this.#member.credentials.sent;
+  }
+
+  createAs(newId: string): void {
+    this.#newId = newId;
   }
 
   serve(member: Member): void {

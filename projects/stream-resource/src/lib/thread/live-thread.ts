@@ -1,9 +1,8 @@
-import { usageError } from '../protocol/error';
+import { toStreamError, usageError } from '../protocol/error';
 import type { Values } from '../protocol/json';
 import type { BaseMessage, MessageContent } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
 import type { ParkedRow } from '../state/kept';
-import { tasksOf } from '../state/tasks';
 import { ThreadModel } from '../state/thread-model';
 import { forkPosition } from './branches/fork';
 import { History } from './branches/history';
@@ -24,6 +23,7 @@ import { Submission } from './outbox/submission';
 import type { Parts } from './parts';
 import { Publisher } from './publisher';
 import { type Access, Restore } from './restore';
+import { moveOn, retry } from './retry';
 import { Scheduler } from './scheduler';
 
 /** What the server never stored of a thread that has been closed. It holds no state, no ref and no connection. */
@@ -141,29 +141,14 @@ export class LiveThread {
     return this.scheduler.stop(action);
   }
 
-  async retry(sender: Member): Promise<RunOutcome> {
-    const { failures } = this.#parts;
-    const { shown } = failures;
-    const cleared = failures.clearAll();
-    this.link.wake();
-    const redone = Promise.all(cleared.map(({ redo }) => redo?.()));
-    // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
-    const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !this.restore.phase;
-    const pending = (standsAlone ? [] : this.#takeRetries(sender)).map((one) => this.scheduler.add(one, sender, true));
-    this.publish();
-    await redone;
-    if (cleared.length) this.publish();
-    const outcomes = await Promise.all(pending);
-    const own = outcomes.find(({ status }) => status === 'error') ?? outcomes.at(-1);
-    const error = failures.shown;
-    return own ?? (error ? { status: 'error', error } : { status: 'success' });
+  retry(sender: Member): Promise<RunOutcome> {
+    return retry(this.#parts, this.scheduler, this.restore, sender);
   }
 
   /** Sends one entry of `unsent()`. */
   resend(sender: Member, submission: Submission): Promise<RunOutcome> {
-    const { outbox, failures } = this.#parts;
-    if (!outbox.shelf.remove(submission)) return Promise.resolve({ status: 'stopped' });
-    failures.clearAll();
+    if (!this.#parts.outbox.shelf.remove(submission)) return Promise.resolve({ status: 'stopped' });
+    moveOn(this.#parts, this.scheduler);
     // One that may have a run of its own looks for that itself.
     this.restore.ensureCurrent(!submission.mayBeGoing);
     return this.scheduler.add(submission, sender, true);
@@ -172,7 +157,7 @@ export class LiveThread {
   /** Takes back an entry of `queue()` or `unsent()`. */
   discard(submission: Submission): void {
     const { outbox, failures } = this.#parts;
-    if (this.scheduler.active?.turn.submission === submission) return;
+    if (![...outbox.shelf.all, ...outbox.waiting.map((turn) => turn.submission)].includes(submission)) return;
     // A run that it may have made is beyond taking back, but can still be stopped.
     if (outbox.shelf.remove(submission) && submission.isGoing) {
       outbox.shelf.add(new Submission({ ...intentBase(submission.intent.defaults), kind: 'join' }, submission.runId));
@@ -188,7 +173,7 @@ export class LiveThread {
   }
 
   async reload(): Promise<void> {
-    this.#parts.failures.clearAll();
+    moveOn(this.#parts, this.scheduler);
     // An active run keeps the view current, and a state fetched beside it could be older than its stream.
     if (this.link.id && !this.scheduler.active) return this.restore.start('reloading');
     this.link.wake();
@@ -197,17 +182,24 @@ export class LiveThread {
 
   setBranch(id: string): Promise<void> {
     const { failures } = this.#parts;
-    const refuse = (problem: unknown): void => void failures.report('call', problem);
+    const refuse = (problem: unknown): void =>
+      void failures.report(
+        'call',
+        problem,
+        toStreamError(problem).code === 'usage' ? {} : { redo: () => this.setBranch(id) },
+      );
     // The other errors were those of the branch that has been left.
-    const succeed = (hasMoved: boolean): void => void (hasMoved ? failures.clearAll() : failures.clear('call'));
+    const succeed = (hasMoved: boolean): void =>
+      hasMoved ? moveOn(this.#parts, this.scheduler) : failures.clear('call');
     if (!this.scheduler.isBusy) return this.scheduler.block(() => showBranch(this.#parts, id).then(succeed, refuse));
-    refuse(busyError());
+    failures.report('call', busyError());
     return Promise.resolve(this.publish());
   }
 
   /** Takes back what an earlier visit left. */
-  inherit({ rows, shelved, editors }: Leftovers): void {
-    const { model, outbox } = this.#parts;
+  inherit({ rows, shelved, editors }: Leftovers, newId: string): void {
+    const { link, model, outbox } = this.#parts;
+    link.createAs(newId);
     const { overlay, transcript, keys } = model.conversation;
     overlay.kept.unpark(rows, transcript.messages, keys);
     outbox.shelf.restore(...shelved);
@@ -231,17 +223,6 @@ export class LiveThread {
     };
   }
 
-  /** While something runs this may be a double click, which must not reach further back. */
-  #takeRetries(sender: Member): Submission[] {
-    const { model, outbox } = this.#parts;
-    const latest = outbox.shelf.takeLatest();
-    if (latest.length || this.scheduler.isBusy) return latest;
-    // After a refresh only the state tells that a step is unfinished.
-    const isUnfinished = (model.nextNodes.length || tasksOf(model.head).length) && !model.isPaused;
-    if (isUnfinished) return [new Submission({ ...intentBase(sender.defaults()), kind: 'continue' })];
-    return outbox.shelf.takeAside();
-  }
-
   /** A fork that could start at once is refused at once, and leaves nothing behind. */
   #fork(sender: Member, create: () => Edit | Regeneration): Promise<RunOutcome> {
     return this.#enqueue(sender, () => {
@@ -259,7 +240,7 @@ export class LiveThread {
         throw usageError('A server render starts no run.', ngDevMode && 'Submit from the browser.');
       }
       const submission = new Submission(create(), runId);
-      failures.clearAll();
+      moveOn(this.#parts, this.scheduler);
       this.restore.ensureCurrent(strategyOf({ submission, sender }) === 'enqueue');
       return this.scheduler.add(submission, sender);
     } catch (problem) {

@@ -1,11 +1,11 @@
-import { type Leftovers, LiveThread } from './live-thread';
+import { LiveThread } from './live-thread';
 import type { Member, Platform, ThreadAddress } from './member';
+import type { Submission } from './outbox/submission';
+import { isAlike, type Parked, Parking } from './parking';
 import type { Access } from './restore';
 
 /** How long a thread without refs stays open: long enough for a navigation to make the next component. */
 const LINGER_MS = 1000;
-/** For how many closed threads we keep what the server never stored. */
-const PARKED_THREADS = 50;
 
 /** A ref, as the registry seats it. */
 export interface Guest {
@@ -15,15 +15,6 @@ export interface Guest {
   seat(thread: LiveThread): void;
   /** The thread has been dropped, and must be opened anew. */
   reopen(): void;
-}
-
-/** A thread that has been closed, and whose it was. */
-interface Parked {
-  address: ThreadAddress;
-  id: string | null;
-  newId: string;
-  credentials: string | undefined;
-  leftovers: Leftovers;
 }
 
 interface Entry {
@@ -40,8 +31,7 @@ interface Entry {
 export class Registry {
   readonly #platform: Platform;
   readonly #entries = new Map<LiveThread, Entry>();
-  /** Oldest first. */
-  #parked: Parked[] = [];
+  readonly #parking = new Parking();
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -49,7 +39,8 @@ export class Registry {
 
   open(guest: Guest): void {
     const { address, member } = guest;
-    const mayBeKnown = this.#candidates(address).length > 0 || (!address.threadId && !!this.#parkedAt(address));
+    const mayBeKnown =
+      this.#candidates(address).length > 0 || (!address.threadId && this.#parking.at(address).length > 0);
     const credentials = mayBeKnown ? member.credentials.current() : undefined;
     const shared = this.#candidates(address).find(({ link }) => credentials && link.credentials === credentials);
     if (shared) return this.#seat(shared, guest);
@@ -77,8 +68,14 @@ export class Registry {
   evict(threadId: string): void {
     const open = [...this.#entries.keys()].filter(({ link }) => link.id === threadId);
     const guests = open.flatMap((thread) => this.#close(thread));
-    this.#parked = this.#parked.filter(({ id, newId }) => (id ?? newId) !== threadId);
+    this.#parking.drop(({ id, newId }) => (id ?? newId) === threadId);
     for (const guest of guests) guest.reopen();
+  }
+
+  /** Takes back an entry of `queue()` or `unsent()`, wherever it has got to since it was listed. */
+  discard(submission: Submission): void {
+    for (const thread of [...this.#entries.keys()]) thread.discard(submission);
+    this.#parking.discard(submission);
   }
 
   /** Drops all that is held for users who have signed out. */
@@ -86,13 +83,13 @@ export class Registry {
     const guests = [...this.#entries].flatMap(([thread, { address }]) =>
       address.isSignedIn() ? [] : this.#close(thread),
     );
-    this.#parked = this.#parked.filter(({ address }) => address.isSignedIn());
+    this.#parking.drop(({ address }) => !address.isSignedIn());
     for (const guest of guests) guest.reopen();
   }
 
   dispose(): void {
     for (const thread of [...this.#entries.keys()]) this.#close(thread);
-    this.#parked = [];
+    this.#parking.drop(() => true);
   }
 
   /** The open threads that a ref at this address could share. Refs share none that has no id, but may take one over. */
@@ -101,13 +98,6 @@ export class Registry {
       const { id } = thread.link;
       const isThere = id === address.threadId && isAlike(entry.address, address) && thread !== asker;
       return isThere && (id || (!entry.guests.length && entry.address.holder === address.holder)) ? thread : [];
-    });
-  }
-
-  #parkedAt(address: ThreadAddress): Parked | undefined {
-    return this.#parked.findLast(({ id, newId, address: other }) => {
-      const isThere = address.threadId ? (id ?? newId) === address.threadId : !id && other.holder === address.holder;
-      return isThere && isAlike(other, address);
     });
   }
 
@@ -147,9 +137,13 @@ export class Registry {
     if (access === 'denied') return this.#close(thread).forEach((guest) => guest.reopen());
     if (access === 'unchecked') return this.#inherit(thread, credentials);
     const shared = this.#candidates(address, thread).find(({ link }) => link.exists);
-    if (!shared || !thread.isOpening) return this.#inherit(thread, credentials, true);
-    if (!shared.members.length) shared.holdBack();
-    this.#merge(thread, shared);
+    if (shared && thread.isOpening) {
+      if (!shared.members.length) shared.holdBack();
+      return this.#merge(thread, shared);
+    }
+    // This one is in use already, so it takes the place of the one that was left.
+    if (shared && !shared.members.length && thread.members.length) this.#close(shared);
+    this.#inherit(thread, credentials, true);
   }
 
   #merge(thread: LiveThread, shared: LiveThread): void {
@@ -159,12 +153,11 @@ export class Registry {
   /** What was parked goes back to whom the server grants the thread, or else to the very user who left it. */
   #inherit(thread: LiveThread, credentials: string | undefined, isGranted = false): void {
     const { address } = thread.link;
-    const parked = this.#parkedAt({ ...address, threadId: thread.link.id });
-    const isOwner = !!credentials && parked?.credentials === credentials && parked.address.holder === address.holder;
-    if (!parked || !(isOwner || isGranted)) return;
-    this.#parked = this.#parked.filter((other) => other !== parked);
-    thread.link.newId = parked.newId;
-    thread.inherit(parked.leftovers);
+    const isOwn = (parked: Parked): boolean =>
+      isGranted || (!!credentials && parked.credentials === credentials && parked.address.holder === address.holder);
+    const taken = this.#parking.at({ ...address, threadId: thread.link.id }).filter(isOwn);
+    this.#parking.drop((parked) => taken.includes(parked));
+    for (const { leftovers, newId } of taken.reverse()) thread.inherit(leftovers, newId);
   }
 
   /** Returns the refs that were on it. */
@@ -175,19 +168,7 @@ export class Registry {
     const { id, newId, credentials } = thread.link;
     clearTimeout(timer);
     this.#entries.delete(thread);
-    const leftovers = thread.close();
-    if (leftovers.rows.length || leftovers.shelved.flat().length || leftovers.editors.length) {
-      this.#parked = [...this.#parked, { address, id, newId, credentials, leftovers }].slice(-PARKED_THREADS);
-    }
+    this.#parking.add({ address, id, newId, credentials, leftovers: thread.close() });
     return guests;
   }
-}
-
-function isAlike(a: ThreadAddress, b: ThreadAddress): boolean {
-  return (
-    a.server === b.server &&
-    a.assistantId === b.assistantId &&
-    a.messagesKey === b.messagesKey &&
-    a.userKey === b.userKey
-  );
 }

@@ -6,6 +6,7 @@ import { uuid } from '../../state/keys';
 import { toMessage, toWireMessage } from '../../state/message';
 import { type Edit, type Intent, intentBase, type IntentBase, type Regeneration } from './intent';
 import { readInput } from './read-input';
+import { areRivals } from './rules';
 
 /** What `submit()` asks for. An answer is not yet tied to its question. */
 export function submitIntent(base: IntentBase, conversation: Conversation, answers: Values | undefined): Intent {
@@ -30,20 +31,19 @@ export function editIntent(
       ngDevMode && 'Use regenerate() or updateState() for the others.',
     );
   }
-  const rivals = earlier.flatMap((other) =>
-    other.kind === 'edit' && other.targets[0]!.key === message.key
-      ? [...other.targets.slice(1), ...other.messages]
-      : [],
-  );
   const replacement = { ...toWireMessage(message), content, id: uuid() };
-  return {
+  const edit: Edit = {
     ...intentBase(defaults),
     kind: 'edit',
     given: { [messagesKey]: [replacement] },
     messages: [toMessage(replacement, keys.mint(), 'sending')],
-    targets: [message, ...rivals],
+    targets: [message],
     replacement,
   };
+  const successors = earlier.flatMap((other) =>
+    other.kind === 'edit' && areRivals(edit, other) ? [...other.targets.slice(1), ...other.messages] : [],
+  );
+  return { ...edit, targets: [message, ...successors] };
 }
 
 export function regenerationIntent(

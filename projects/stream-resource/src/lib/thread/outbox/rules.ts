@@ -1,7 +1,9 @@
 // What may start, what replaces what, and what a retry repeats. Pure.
+import type { BaseMessage } from '../../protocol/messages';
 import type { Interrupt, MultitaskStrategy } from '../../protocol/wire';
 import type { Delivery } from './delivery';
-import { answeredBy, type Intent, isFork } from './intent';
+import { answeredBy, type Intent, isContinuation, isFork } from './intent';
+import type { Submission } from './submission';
 import type { Turn } from './turn';
 
 /** The interrupts at which the thread stands: none at a breakpoint, and `undefined` if it is not paused. */
@@ -29,20 +31,30 @@ export function areRivals(a: Intent, b: Intent): boolean {
   return a.kind === b.kind && subjectsOf(b).some((subject) => subjects.includes(subject));
 }
 
+/** A message has another key once its thread has been opened anew, so its id counts too. */
+function namesOf(message: BaseMessage | undefined): string[] {
+  return [message?.key ?? [], message?.id ?? []].flat();
+}
+
 function subjectsOf(intent: Intent): string[] {
-  if (intent.kind === 'edit') return intent.targets.map(({ key }) => key);
-  if (intent.kind === 'regenerate') return [intent.message, intent.question].flatMap((named) => named?.key ?? []);
+  if (intent.kind === 'edit') return intent.targets.flatMap(namesOf);
+  if (intent.kind === 'regenerate') return [intent.message, intent.question].flatMap(namesOf);
   return answeredBy(intent) ?? [];
 }
 
-/** Whether a failed submission is one that the user has taken back by making `later`, which is about something else. */
-export function overtakes(later: Intent, passes: Pause, failed: Intent): boolean {
+/**
+ * Whether the user takes a failed submission back by making `later`. An answer, a continuation, and input that passes a
+ * pause by are ways to settle one step, and only the newest holds.
+ */
+export function overtakes(later: Intent, passes: Pause, { intent: failed, isStored }: Submission): boolean {
+  // A run that was stopped or has failed is not carried on once the user has asked for another.
+  if (isStored) return later.kind === 'send' || isFork(later);
   if (failed.given === undefined) return false;
-  if (isFork(failed)) return isFork(later);
-  if (failed.kind !== 'answer') return false;
+  if (isFork(failed)) return isFork(later) || isContinuation(later);
+  if (!isContinuation(failed)) return isContinuation(later);
   // An answer that never found its question cannot be told from a later one to the same.
-  if (later.kind === 'answer') return !failed.questions;
-  return !!passes || isFork(later) || later.kind === 'continue';
+  if (later.kind === 'answer' && failed.kind === 'answer') return !failed.questions;
+  return !!passes || isFork(later) || isContinuation(later);
 }
 
 export interface RetryFacts {

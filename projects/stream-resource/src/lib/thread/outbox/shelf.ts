@@ -1,5 +1,5 @@
 import type { Conversation } from '../../state/conversation';
-import type { Intent } from './intent';
+import { isFork } from './intent';
 import type { Submission } from './submission';
 
 /** What has failed or been stopped. Input stays here until the server stores it or the user discards it. */
@@ -7,7 +7,7 @@ export class Shelf {
   readonly #conversation: Conversation;
   /** What `retry()` repeats. */
   #latest: Submission[] = [];
-  /** Input that was never stored, and that the user has since moved on from. */
+  /** What the user has since moved on from. */
   #aside: Submission[] = [];
 
   constructor(conversation: Conversation) {
@@ -25,7 +25,7 @@ export class Shelf {
 
   /** The submission whose run may still be going, unheard. */
   get lost(): Submission | undefined {
-    return this.#latest.findLast(({ isGoing }) => isGoing);
+    return this.all.findLast(({ isGoing }) => isGoing);
   }
 
   /** Whether it brought input that the server has not been seen to store. */
@@ -64,20 +64,28 @@ export class Shelf {
     return wasHere;
   }
 
-  /** `retry()` no longer repeats these, but their input stays. */
-  setAside(isPast: (intent: Intent) => boolean = () => true): void {
-    const past = this.#latest.filter(({ intent }) => isPast(intent));
+  /** `retry()` no longer repeats these, but their input stays, and a run of theirs can still be stopped. */
+  setAside(isPast: (submission: Submission) => boolean): void {
+    const past = this.#latest.filter(isPast);
     this.#latest = this.#latest.filter((submission) => !past.includes(submission));
-    this.#aside = [...this.#aside, ...past].filter((submission) => this.isUnsent(submission));
+    this.#aside = [...this.#aside, ...past];
+  }
+
+  /** Another run has taken the thread, so only input is left to care for. */
+  supersede(): void {
+    this.#aside = this.unsent;
+    this.#latest = [];
   }
 
   takeLatest(): Submission[] {
     return this.#latest.splice(0);
   }
 
-  /** A decision that was set aside goes only through its own entry in `unsent()`. */
+  /** A decision or a write would undo what has come since, so it goes only through its own entry in `unsent()`. */
   takeAside(): Submission[] {
-    const taken = this.#aside.filter((submission) => this.isUnsent(submission) && submission.intent.kind !== 'answer');
+    const taken = this.#aside.filter(
+      (submission) => this.isUnsent(submission) && submission.intent.kind === 'send' && !isFork(submission.intent),
+    );
     this.#aside = this.#aside.filter((submission) => !taken.includes(submission));
     return taken;
   }

@@ -59,7 +59,7 @@ export async function explainRefusal(
   error: StreamResourceError,
   signal: AbortSignal,
 ): Promise<StreamResourceError> {
-  const mayBeDeleted = link.exists && link.can('snapshot') && [404, 422, 500].includes(error.status!);
+  const mayBeDeleted = link.exists && link.can('snapshot') && !!error.status && error.code !== 'auth';
   const failure = mayBeDeleted
     ? await link.call('snapshot', {}, signal).then(() => undefined, toStreamError)
     : undefined;
