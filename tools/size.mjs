@@ -15,6 +15,8 @@ const EXTRAS = [
   ['threadsResource', 'stream-resource/threads', 'thread_name'],
   ['assistantsResource', 'stream-resource/assistants', '/assistants/search'],
   ['storeResource', 'stream-resource/store', '/store/items'],
+  ['withLiveUpdates', 'stream-resource', 'unlisted'],
+  ['sharedState', 'stream-resource', 'takeTheirs'],
   ['uiMessages', 'stream-resource', 'remove-ui'],
   ['structuredOutput', 'stream-resource', 'structured_response'],
   ['conversationTurns', 'stream-resource', 'total_tokens'],

@@ -47,5 +47,4 @@ export {
   missingRoute as ɵmissingRoute,
   readPages as ɵreadPages,
 } from './lib/views/lists/requests';
-export { LIVE_INTERVAL_MS as ɵLIVE_INTERVAL_MS } from './lib/views/live-settings';
-export { Poller as ɵPoller } from './lib/views/poller';
+export { LIVE_INTERVAL_MS as ɵLIVE_INTERVAL_MS, POLL_NOW as ɵPOLL_NOW, Poller as ɵPoller } from './lib/views/poller';

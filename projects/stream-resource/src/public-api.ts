@@ -1,4 +1,5 @@
 export { withHttpClient } from './lib/features/with-http-client';
+export { withLiveUpdates } from './lib/features/with-live-updates';
 export { withTransferState } from './lib/features/with-transfer-state';
 export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
 export type { StateChannels, StateWrite } from './lib/protocol/channels';
@@ -79,6 +80,7 @@ export {
   type ApprovalSource,
   pendingApprovals,
 } from './lib/views/pending-approvals';
+export { type SharedState, sharedState, type SharedStateOptions } from './lib/views/shared-state';
 export { type DeepPartial, type OutputOrigin, structuredOutput } from './lib/views/structured-output';
 export type { ConversationTurn, TokenUsage } from './lib/views/turns';
 export { type UiMessage, uiMessages } from './lib/views/ui-messages';

@@ -1,4 +1,4 @@
-import { input } from '@angular/core';
+import { input, type WritableSignal } from '@angular/core';
 import {
   Annotation,
   interrupt,
@@ -15,6 +15,7 @@ import {
   conversationTurns,
   type GraphState,
   type GraphTypes,
+  sharedState,
   streamResource,
   type StreamResourceOptions,
   type StreamResourceRef,
@@ -122,6 +123,12 @@ export function aStateKeepsItsMeaning<T extends object>(options: StreamResourceO
 export class Views {
   readonly given = input.required<StreamResourceRef>();
   readonly agent = streamResource<{ count: number }, { resume: 1 }>({ assistantId });
+  readonly count = sharedState(this.agent, 'count');
+  readonly writable = accepts<WritableSignal<number>>(this.count);
+  readonly theirs = typeOf(this.count.conflict()).is<number | undefined>();
+  readonly loose = typeOf(sharedState(this.given, 'notes')()).is<unknown>();
+  // @ts-expect-error misspelt
+  readonly wrong = sharedState(this.agent, 'cuont');
   readonly cards = uiMessages(this.given);
   readonly turns = conversationTurns(this.agent);
   readonly outline = structuredOutput<{ parts: { title: string }[] }>(this.agent, ({ node }) => node === 'planner');

@@ -1,8 +1,16 @@
 import { type EnvironmentProviders, inject, makeEnvironmentProviders, PendingTasks } from '@angular/core';
-import { StreamResourceError, type StreamTransport, ɵassistantMetadata, ɵOVERRIDES, ɵuuid } from 'stream-resource';
+import { Subject } from 'rxjs';
+import {
+  StreamResourceError,
+  type StreamTransport,
+  ɵassistantMetadata,
+  ɵOVERRIDES,
+  ɵPOLL_NOW,
+  ɵuuid,
+} from 'stream-resource';
 import type { AssistantSeed, StoreItemSeed } from './catalog';
 import type { RunRecord } from './run-record';
-import { overTheWire, type StoredThread, type ThreadSeed } from './stored-thread';
+import { overTheWire, type StoredThread, type ThreadSeed, type Values } from './stored-thread';
 import { createTestRun, type TestRun } from './test-run';
 import { TestServer } from './test-server';
 
@@ -28,6 +36,10 @@ export abstract class StreamResourceTestingController {
   abstract expectRun(match?: RunMatcher): Promise<TestRun>;
   /** Rejects if the app has started a run that matches and that `expectRun()` has not taken. */
   abstract expectNoRun(match?: RunMatcher): Promise<void>;
+  /** Starts a run as a cron job or another tab would. The app learns of it from `poll()` or `reload()`. */
+  abstract startRun(threadId: string, input?: object | null): TestRun;
+  /** Lets an interval of `withLiveUpdates()` pass, and resolves once the signals have changed. */
+  abstract poll(): Promise<void>;
   /** Makes the next request of this kind fail. Default: as a 400 would, which the library does not repeat. */
   abstract failNext(request: keyof StreamTransport, error?: StreamResourceError): void;
   /** Resolves once the library has done all that it can do without the test. */
@@ -50,12 +62,14 @@ export function provideStreamResourceTesting(options: { messagesKey?: string } =
   return makeEnvironmentProviders([
     { provide: Controller, useFactory: () => new Controller(options.messagesKey ?? 'messages') },
     { provide: StreamResourceTestingController, useExisting: Controller },
+    { provide: ɵPOLL_NOW, useFactory: () => inject(Controller).polls },
     { provide: ɵOVERRIDES, useFactory: () => ({ transport: inject(Controller).server, throttle: false }) },
   ]);
 }
 
 class Controller extends StreamResourceTestingController {
   readonly server: TestServer;
+  readonly polls = new Subject<void>();
   readonly #pendingTasks = inject(PendingTasks);
 
   constructor(messagesKey: string) {
@@ -107,6 +121,18 @@ class Controller extends StreamResourceTestingController {
   async expectNoRun(match?: RunMatcher): Promise<void> {
     const found = await this.#find(match);
     if (found.length) throw new Error(`Expected no run${describeMatch(match)}.${list('Started', found)}`);
+  }
+
+  startRun(threadId: string, input: object | null = null): TestRun {
+    const run = this.server.startElsewhere(threadId, input as Values | null);
+    run.isExpected = true;
+    return this.#play(run);
+  }
+
+  async poll(): Promise<void> {
+    await this.settle();
+    this.polls.next();
+    await this.settle();
   }
 
   failNext(member: keyof StreamTransport, error?: StreamResourceError): void {

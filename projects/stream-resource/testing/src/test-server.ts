@@ -41,6 +41,23 @@ export class TestServer implements Required<StreamTransport> {
     return thread;
   }
 
+  startElsewhere(threadId: string, input: Values | null): RunRecord {
+    const thread = this.#thread({ threadId });
+    const run = new RunRecord(thread, {
+      assistant_id: String(thread.metadata['graph_id'] ?? thread.metadata['assistant_id'] ?? ''),
+      input: overTheWire(input),
+      config: {},
+      metadata: {},
+      multitask_strategy: 'enqueue',
+      stream_mode: ['values', 'messages-tuple', 'updates', 'custom'],
+      stream_subgraphs: true,
+      stream_resumable: true,
+      on_disconnect: 'continue',
+    });
+    this.runs.push(run);
+    return run;
+  }
+
   async *stream(request: RunRequest): AsyncGenerator<StreamEvent> {
     this.#admit('stream');
     const run = new RunRecord(this.#thread(request), overTheWire(request.body));
@@ -151,7 +168,7 @@ export class TestServer implements Required<StreamTransport> {
     if (at >= 0) throw this.failures.splice(at, 1)[0]!.error;
   }
 
-  #thread({ threadId }: ThreadRequest): ThreadRecord {
+  #thread({ threadId }: Pick<ThreadRequest, 'threadId'>): ThreadRecord {
     return this.threads.get(threadId) ?? notFound(`thread "${threadId}"`);
   }
 

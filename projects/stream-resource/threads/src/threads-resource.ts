@@ -1,4 +1,3 @@
-import { DOCUMENT } from '@angular/core';
 import {
   StreamResourceError,
   ɵassistantMetadata,
@@ -52,7 +51,7 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
   const page = binding.injector.get(ɵPAGE);
   const liveMs = binding.injector.get(ɵLIVE_INTERVAL_MS, null);
   const poller = new Poller(
-    binding.injector.get(DOCUMENT),
+    binding.injector,
     (round) => liveMs ?? Math.min(1000 * 1.5 ** round, 10_000),
     (signal) => binding.ifOpen((list) => list.check((rows) => list.source.isOutdated(rows, signal))),
   );

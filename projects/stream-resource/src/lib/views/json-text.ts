@@ -9,9 +9,12 @@ const LEAST_GROWTH = 1 / 1024;
 export class JsonText {
   #json: PartialJson | undefined;
   #length = 0;
+  #whole: string | undefined;
 
   read(text: string, isWhole: boolean): unknown {
-    if (text.length < this.#length) [this.#json, this.#length] = [undefined, 0];
+    // A run can start over, and a stored message can be edited.
+    if (text.length < this.#length || text !== (this.#whole ?? text)) [this.#json, this.#length] = [undefined, 0];
+    this.#whole = isWhole ? text : undefined;
     if (text.length > this.#length * (isWhole ? 1 : 1 + LEAST_GROWTH)) {
       if (!this.#json) this.#begin(text);
       this.#json?.write(text.slice(this.#length));

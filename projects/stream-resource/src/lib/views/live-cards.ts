@@ -40,6 +40,8 @@ export class LiveCards {
   /** What a run left behind goes with the next run, whose nodes push it anew, and stays on its own branch. */
   #current(): Overlay['cards'] {
     const { cards, leftBy } = this.#overlay();
+    // A ref's signals are empty from the moment that its user changes.
+    if (!this.#ref.threadId()) return new Map();
     if (!leftBy) return cards;
     const isCurrent = (this.#ref.runId() ?? leftBy.runId) === leftBy.runId && this.#ref.branch() === leftBy.branch;
     return isCurrent ? cards : new Map();

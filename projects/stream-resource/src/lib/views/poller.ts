@@ -1,17 +1,26 @@
+import { DOCUMENT, InjectionToken, type Injector } from '@angular/core';
+import type { Observable } from 'rxjs';
 import { toStreamError } from '../protocol/error';
+
+/** The pause between two looks at the server. Provided by `withLiveUpdates()`. */
+export const LIVE_INTERVAL_MS = /* @__PURE__ */ new InjectionToken<number>('stream-resource live interval');
+/** Cuts every pause short, for tests. */
+export const POLL_NOW = /* @__PURE__ */ new InjectionToken<Observable<void>>('stream-resource poll now');
 
 const LONGEST_BACKOFF_MS = 60_000;
 
 /** Repeats a check while it is wanted: never in a hidden tab, never two at once, and more slowly while it fails. */
 export class Poller {
   readonly #document: Document;
+  readonly #now: Observable<void> | null;
   readonly #delayMs: (round: number) => number;
   readonly #check: (signal: AbortSignal) => Promise<void>;
   #abort: AbortController | undefined;
 
   /** @param delayMs The pause before a check, by how many there have been since the start. */
-  constructor(document: Document, delayMs: (round: number) => number, check: (signal: AbortSignal) => Promise<void>) {
-    this.#document = document;
+  constructor(injector: Injector, delayMs: (round: number) => number, check: (signal: AbortSignal) => Promise<void>) {
+    this.#document = injector.get(DOCUMENT);
+    this.#now = injector.get(POLL_NOW, null);
     this.#delayMs = delayMs;
     this.#check = check;
   }
@@ -45,6 +54,7 @@ export class Poller {
     return new Promise((resolve) => {
       const end = (): void => {
         clearTimeout(timer);
+        nudges?.unsubscribe();
         document.removeEventListener('visibilitychange', endIfVisible);
         signal.removeEventListener('abort', end);
         resolve();
@@ -54,6 +64,7 @@ export class Poller {
         else end();
       };
       const timer = setTimeout(endIfVisible, Math.min(ms, 2 ** 30));
+      const nudges = this.#now?.subscribe(end);
       signal.addEventListener('abort', end);
     });
   }

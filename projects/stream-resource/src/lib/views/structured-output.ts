@@ -2,7 +2,15 @@ import { computed, type Signal } from '@angular/core';
 import { getOwn } from '../protocol/json';
 import type { BaseMessage, MessageOrigin } from '../protocol/messages';
 import { JsonText } from './json-text';
-import { type AnyStreamResourceRef, type Ref, settledMessages, viewOf } from './view';
+import {
+  type AnyStreamResourceRef,
+  bindingOf,
+  haveSameItems,
+  layersOf,
+  type Ref,
+  settledMessages,
+  viewOf,
+} from './view';
 
 /** A value of which any part may still be missing. */
 export type DeepPartial<Value> = Value extends readonly (infer Item)[]
@@ -43,12 +51,24 @@ export function structuredOutput<Value = Record<string, unknown>>(
 }
 
 function createView(ref: Ref, pick: Picker, stateKeys: string[]): Signal<unknown> {
-  const settled = settledMessages(ref);
-  const streamed = latestOutput(() => ref.messages().slice(settled().length), pick);
-  const inMessages = latestOutput(settled, pick);
+  const streamed = latestOutput(() => {
+    // A token that shows changes `messages()`, and one that is hidden changes the layers.
+    ref.messages();
+    return layersOf(ref).drafts.map(({ message }) => message);
+  }, pick);
+  const inMessages = latestOutput(settledMessages(ref), pick);
   const inState = computed(() => stateKeys.map((key) => getOwn(ref.value(), key)).find((value) => value != null));
   const stored = computed(() => inState() ?? inMessages());
-  return computed(() => streamed() ?? stored());
+  const place = computed(() => [bindingOf(ref).seat()?.thread, ref.threadId(), ref.branch()], { equal: haveSameItems });
+  let last: { value: unknown; over: unknown; place: unknown; runId: string | null } | undefined;
+  return computed(() => {
+    const [value, over, runId] = [streamed(), stored(), ref.runId()];
+    if (value) last = { value, over, place: place(), runId };
+    else if (last?.place !== place()) last = undefined;
+    // A subgraph's step ends before the root state has its result, and the older value must not flash in between.
+    const isAhead = runId && last?.runId === runId && last.over === over;
+    return value ?? (isAhead ? undefined : over) ?? last?.value;
+  });
 }
 
 /** The last JSON in these messages that `pick` accepts. */

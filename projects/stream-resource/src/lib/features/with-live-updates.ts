@@ -1,0 +1,45 @@
+import { DestroyRef, inject, Injector, NgZone, provideEnvironmentInitializer } from '@angular/core';
+import { usageError } from '../protocol/error';
+import { PAGE } from '../resource/page';
+import type { StreamResourceFeature } from '../resource/tokens';
+import { LIVE_INTERVAL_MS, Poller } from '../views/poller';
+import { ThreadWatcher } from './thread-watcher';
+
+/**
+ * Makes open threads and thread lists follow the runs that start elsewhere: in a cron job, a webhook or another tab.
+ * It asks the server once an interval for all open threads and once for each list, and never in a hidden tab or a
+ * server render. Give it to the `provideStreamResource()` of the application's root.
+ *
+ * ```ts
+ * provideStreamResource({}, withLiveUpdates({ intervalMs: 3000 }));
+ * ```
+ *
+ * @param options `intervalMs`: the pause between two requests. Default: 3,000.
+ */
+export function withLiveUpdates(options: { intervalMs?: number } = {}): StreamResourceFeature {
+  const { intervalMs = 3000 } = options;
+  if (!(intervalMs > 0)) throw usageError(`intervalMs is ${intervalMs}. Give a number of milliseconds above 0.`);
+  return {
+    ɵproviders: [
+      { provide: LIVE_INTERVAL_MS, useValue: intervalMs },
+      provideEnvironmentInitializer(() => watchThreads(intervalMs)),
+    ],
+  };
+}
+
+function watchThreads(intervalMs: number): void {
+  const page = inject(PAGE);
+  if (page.isServer) return;
+  const watcher = new ThreadWatcher();
+  const poller = new Poller(
+    inject(Injector),
+    () => intervalMs,
+    (signal) => watcher.check(signal),
+  );
+  const visits = page.visits.subscribe((thread) => watcher.add(thread));
+  inject(NgZone).runOutsideAngular(() => poller.start());
+  inject(DestroyRef).onDestroy(() => {
+    visits.unsubscribe();
+    poller.stop();
+  });
+}

@@ -1,0 +1,115 @@
+import { PLATFORM_ID } from '@angular/core';
+import { provideStreamResource, StreamResourceError, withLiveUpdates } from 'stream-resource';
+import { threadsResource } from 'stream-resource/threads';
+import { TestServer } from '../../testing/src/test-server';
+import { page } from '../support/page';
+import { ask, scripted } from './support';
+
+afterEach(() => {
+  jest.useRealTimers();
+  jest.restoreAllMocks();
+});
+
+/** Three open threads and a list, on a clock that the test moves. */
+async function setUp(providers = [], features = [withLiveUpdates({ intervalMs: 1000 })]) {
+  jest.useFakeTimers({ doNotFake: ['queueMicrotask'] });
+  const server = new TestServer('messages', () => {});
+  const [searches, states] = [jest.spyOn(server, 'searchThreads'), jest.spyOn(server, 'getState')];
+  const app = page([provideStreamResource({ transport: server }, ...features), ...providers]);
+  const agents = ['a', 'b', 'c'].map((threadId) => {
+    server.addThread(threadId, {}).seed(ask('Hi'));
+    return app.open({ assistantId: 'chat', threadId });
+  });
+  const list = app.create(() => threadsResource());
+  const requestsIn = async (ms: number) => {
+    searches.mockClear();
+    await jest.advanceTimersByTimeAsync(ms);
+    return searches.mock.calls.length;
+  };
+  await requestsIn(0);
+  return { server, app, agents, list, searches, states, requestsIn };
+}
+
+function setVisibility(state: DocumentVisibilityState) {
+  jest.spyOn(document, 'visibilityState', 'get').mockReturnValue(state);
+  document.dispatchEvent(new Event('visibilitychange'));
+}
+
+it('makes two requests an interval, none in a hidden tab, and none once the page has gone', async () => {
+  const { app, states, requestsIn } = await setUp();
+  expect([await requestsIn(10_000), states.mock.calls.length]).toEqual([20, 3]);
+  setVisibility('hidden');
+  expect(await requestsIn(60_000)).toBe(0);
+  setVisibility('visible');
+  expect(await requestsIn(0)).toBe(2);
+  app.close();
+  expect(await requestsIn(60_000)).toBe(0);
+});
+
+it('makes none in a server render', async () => {
+  const { requestsIn } = await setUp([{ provide: PLATFORM_ID, useValue: 'server' }]);
+  expect(await requestsIn(10_000)).toBe(0);
+});
+
+it('backs off through an outage without showing it, and then catches up', async () => {
+  const { server, agents, list, searches, requestsIn } = await setUp();
+  searches.mockRejectedValue(new StreamResourceError('network', 'Offline'));
+  // After 1, 3, 7, 15 and 31 s.
+  expect([await requestsIn(60_000), agents[0].error(), list.error()]).toEqual([10, undefined, undefined]);
+  server.startElsewhere('a', ask('Again')).end('success');
+  searches.mockImplementation(TestServer.prototype.searchThreads.bind(server));
+  await requestsIn(3000);
+  expect([agents[0].messages().length, list.threads()[0].id, await requestsIn(2000)]).toEqual([2, 'a', 4]);
+});
+
+it('follows a server that ignores `ids`, and takes no unlisted thread for deleted', async () => {
+  const { server, agents, searches, states, requestsIn } = await setUp();
+  searches.mockImplementation(({ ids, ...request }) => TestServer.prototype.searchThreads.call(server, request));
+  for (let other = 0; other < 30; other++) server.addThread(`other${other}`, {});
+  server.startElsewhere('b', ask('Again')).end('success');
+  await requestsIn(3000);
+  expect([agents.map((agent) => agent.messages().length), states.mock.calls.length]).toEqual([[1, 2, 1], 4]);
+});
+
+it('leaves a run alone after disconnect(), until it has ended', async () => {
+  const { server, agents, requestsIn } = await setUp();
+  const run = server.startElsewhere('a', ask('Again'));
+  await requestsIn(1000);
+  expect(agents[0].isRunning()).toBe(true);
+  agents[0].disconnect();
+  await requestsIn(3000);
+  expect(agents[0].isRunning()).toBe(false);
+  run.step({ messages: [{ role: 'assistant', content: 'Done' }] });
+  run.end('success');
+  await requestsIn(1000);
+  expect(agents[0].messages().at(-1).text).toBe('Done');
+});
+
+it('asks only while a row is busy, without the feature', async () => {
+  const { server, list, requestsIn } = await setUp([], []);
+  expect(await requestsIn(60_000)).toBe(0);
+  const run = server.startElsewhere('a', ask('Again'));
+  await list.reload();
+  expect(await requestsIn(60_000)).toBeLessThan(12);
+  run.end('success');
+  await requestsIn(10_000);
+  expect([list.threads()[0].status, await requestsIn(60_000)]).toEqual(['idle', 0]);
+  expect(() => withLiveUpdates({ intervalMs: 0 })).toThrow('intervalMs is 0');
+});
+
+it('can be scripted', async () => {
+  const { server, create, open } = scripted(provideStreamResource({}, withLiveUpdates()));
+  const threadId = server.seedThread({ assistantId: 'chat' });
+  const [agent, list] = [open({ threadId }), create(() => threadsResource())];
+  await server.settle();
+  const run = server.startRun(threadId, ask('From cron'));
+  await server.poll();
+  await run.sendTokens('Hel', 'lo');
+  expect([agent.messages().map(({ text }) => text), list.threads()[0].status]).toEqual([
+    ['From cron', 'Hello'],
+    'busy',
+  ]);
+  await run.finish();
+  expect(agent.isLoading()).toBe(false);
+  server.verify();
+});

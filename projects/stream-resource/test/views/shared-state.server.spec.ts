@@ -1,0 +1,129 @@
+import { sharedState } from 'stream-resource';
+import { eventually } from '../support/eventually';
+import { page } from '../support/page';
+import { ROUTES, startProxy } from '../support/proxy';
+import { server } from '../support/server';
+import { ask } from './support';
+
+async function setUp(options = {}, debounceMs = 20) {
+  const proxy = await startProxy();
+  const open = (more = {}) => {
+    const initialValues = { document: '' };
+    const agent = page().open({ assistantId: 'canvas', apiUrl: proxy.url, initialValues, ...options, ...more });
+    return { agent, doc: sharedState(agent, 'document', { debounceMs }) };
+  };
+  const { agent, doc } = open();
+  const stored = async () => (await server.state(agent.threadId())).values.document;
+  const answer = () => agent.messages().at(-1).text;
+  return { proxy, open, agent, doc, stored, answer, writes: () => proxy.requests(ROUTES.updateState).length };
+}
+
+it('saves once after a pause in typing, on a new thread too, and stays out of the ref’s signals', async () => {
+  const { open, agent, doc, stored, answer, writes } = await setUp();
+  for (const text of ['d', 'dr', 'draft']) doc.set(text);
+  expect([doc(), doc.isDirty(), agent.value().document]).toEqual(['draft', true, '']);
+  const shown = new Set();
+  await eventually(() => (shown.add(agent.isLoading() || agent.queue().length > 0), !doc.isDirty()));
+  expect([await stored(), agent.value().document, writes(), [...shown]]).toEqual(['draft', 'draft', 1, [false]]);
+
+  const refreshed = open({ threadId: agent.threadId() });
+  await eventually(() => refreshed.doc() === 'draft');
+  refreshed.doc.update((text) => `${text} two`);
+  expect(await refreshed.doc.save()).toBe(true);
+  await agent.submit(ask('shout'));
+  expect([answer(), doc(), doc.conflict()]).toEqual(['Read: draft two', 'DRAFT TWO', undefined]);
+});
+
+it('saves before the next send', async () => {
+  const { agent, doc, answer } = await setUp({}, Infinity);
+  for (const text of ['first', 'second']) {
+    doc.set(text);
+    const outcome = agent.submit(ask('Read it'));
+    expect(agent.messages().at(-1)).toMatchObject({ text: 'Read it', delivery: 'sending' });
+    await outcome;
+    expect([answer(), doc.isDirty()]).toEqual([`Read: ${text}`, false]);
+  }
+});
+
+it('waits during a run, and loses neither side when the agent changes the key', async () => {
+  const { agent, doc, stored, writes } = await setUp({ config: { configurable: { holdMs: 200 } } });
+  for (const choice of ['mine', 'theirs']) {
+    doc.set(`${choice} draft`);
+    const outcome = agent.submit(ask('shout'));
+    await eventually(() => !!agent.runId());
+    const before = writes();
+    doc.update((text) => `${text}, typed on`);
+    const [mine, theirs] = [`${choice} draft, typed on`, `${choice} draft`.toUpperCase()];
+    expect([await doc.save(), (await outcome).status]).toEqual([false, 'success']);
+    expect([doc(), doc.conflict(), await stored(), writes()]).toEqual([mine, theirs, theirs, before]);
+    if (choice === 'mine') expect(await doc.keepMine()).toBe(true);
+    else doc.takeTheirs();
+    const kept = choice === 'mine' ? mine : theirs;
+    expect([doc(), doc.conflict(), doc.isDirty(), await stored()]).toEqual([kept, undefined, false, kept]);
+  }
+});
+
+it('does not go over a change that it has not seen', async () => {
+  const { open, agent, doc, stored } = await setUp();
+  await agent.submit({ ...ask('Hi'), document: 'draft' });
+  await open({ threadId: agent.threadId() }).agent.submit(ask('shout'));
+  doc.set('draft, typed on');
+  await eventually(() => doc.conflict() === 'DRAFT');
+  expect([doc(), doc.error(), await stored()]).toEqual(['draft, typed on', undefined, 'DRAFT']);
+});
+
+it('never passes an approval, seen or not, and saves once it has been answered', async () => {
+  const { open, agent, doc, stored, writes } = await setUp();
+  await agent.submit(ask('Hi'));
+  await open({ threadId: agent.threadId() }).agent.submit(ask('ask'));
+  doc.set('typed');
+  expect([await doc.save(), agent.interrupt()?.value, writes()]).toEqual([false, { question: 'Proceed?' }, 0]);
+  await agent.submit(null, { resume: true });
+  await eventually(() => !doc.isDirty());
+  expect(await stored()).toBe('typed');
+});
+
+it('counts a value that goes with an answer as saved, and saves before a send that drops the approval', async () => {
+  const { agent, doc, answer, writes } = await setUp();
+  await agent.submit(ask('ask'));
+  doc.set('with the answer');
+  await agent.submit(null, { resume: true, command: { update: { document: doc() } } });
+  expect([answer(), doc.isDirty(), writes()]).toEqual(['Read: with the answer', false, 0]);
+  await agent.submit(ask('ask'));
+  doc.set('before the send');
+  await agent.submit(ask('Never mind'));
+  expect([answer(), doc.isDirty()]).toEqual(['Read: before the send', false]);
+});
+
+it('keeps the value when a save fails, and tries again by itself', async () => {
+  const { proxy, agent, doc, stored } = await setUp();
+  await agent.submit(ask('Hi'));
+  proxy.on(ROUTES.updateState, { answer: { status: 503 } });
+  doc.set('typed');
+  expect([await doc.save(), doc(), doc.error()]).toMatchObject([false, 'typed', { status: 503, source: 'write' }]);
+  expect([agent.error(), agent.unsent()]).toEqual([undefined, []]);
+  await eventually(() => !doc.isDirty());
+  expect([await stored(), doc.error()]).toEqual(['typed', undefined]);
+});
+
+it('keeps a value that the graph has no key for, and says so', async () => {
+  const { agent, doc } = await setUp({ assistantId: 'echo' });
+  await agent.submit(ask('Hi'));
+  doc.set('typed');
+  expect([await doc.save(), doc(), doc.error()?.message]).toEqual([
+    false,
+    'typed',
+    expect.stringContaining('"document"'),
+  ]);
+});
+
+it('leaves a stopped run to be retried after a save', async () => {
+  const { agent, doc, answer } = await setUp({ config: { configurable: { holdMs: 1500 } } });
+  void agent.submit(ask('Hi'));
+  await eventually(() => agent.messages()[0]?.delivery === 'done');
+  await agent.stop();
+  doc.set('typed');
+  expect([await doc.save(), doc.error()]).toEqual([true, undefined]);
+  await agent.retry();
+  expect(answer()).toBe('Read: typed');
+});
