@@ -28,7 +28,7 @@ export interface RunStart {
 export interface RunFacts extends RunStart {
   /** The server has started on it: `interrupts` no longer holds what it answered. */
   hasTakenOver?: boolean;
-  /** How many root snapshots it has sent. The first shows that the server has stored its input. */
+  /** How many root snapshots it has sent before a pause. The first shows that the server has stored its input. */
   snapshots: number;
   /** It has met an interrupt or a breakpoint. */
   isPaused?: boolean;
@@ -107,7 +107,8 @@ export class ThreadModel {
       return;
     }
     const isEnded = ({ source }: Draft): boolean => !ends || !source || ends(source);
-    const isFirst = !run.snapshots++;
+    const isFirst = !run.snapshots;
+    if (isFirst || !run.isPaused) run.snapshots++;
     const resumes = run.continues && isFirst;
     this.#resumed = resumes ? { from: values } : undefined;
     if (resumes) conversation.resume(values, pendingWritesOf(this.head), run.update);

@@ -59,7 +59,8 @@ function activityOf(
 
 /** A send that waits only for the last run to be wound up shows as being sent. */
 function freshSendIn(next: Turn | undefined): Submission | undefined {
-  return next?.submission.intent.kind === 'send' && !next.isRetry ? next.submission : undefined;
+  const isFresh = next?.submission.intent.kind === 'send' && !next.isRetry && !next.found;
+  return isFresh ? next.submission : undefined;
 }
 
 function openCallStatus({ isPaused, interrupts }: ThreadModel, isBusy: boolean): OpenCallStatus {

@@ -7,7 +7,7 @@ import type { Member } from './member';
 import { BrowserTools } from './outbox/browser-tools';
 import { answeredBy, type Intent, lastingOptions } from './outbox/intent';
 import { revise } from './outbox/revise';
-import { areRivals, type Pause, strategyOf } from './outbox/rules';
+import { answerAlike, areRivals, type Pause, strategyOf } from './outbox/rules';
 import type { Submission } from './outbox/submission';
 import { createTurn, type Turn } from './outbox/turn';
 import type { Parts } from './parts';
@@ -200,8 +200,7 @@ export class Scheduler {
     this.#active = undefined;
     let outcome = recordFate(this.context, turn, ending);
     // The node may ask again under the same id, and a second click was not meant for that.
-    const isLate = (other: Turn): boolean =>
-      isStored && intent.kind === 'answer' && areRivals(intent, other.submission.intent);
+    const isLate = (other: Turn): boolean => isStored && answerAlike(intent, other.submission.intent);
     for (const late of outbox.take(isLate)) refuse(this.context, late, alreadyAnswered());
     const { status } = outcome;
     const goesOn = status === 'interrupted' && this.runTools(turn);

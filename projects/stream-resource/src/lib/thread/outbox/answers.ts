@@ -40,12 +40,13 @@ export function questionOf(interrupt: Interrupt, head: Snapshot | undefined): Qu
   return { ...interrupt, isFirst: asksAgain(interrupt, head) === false };
 }
 
-/** Whether each of these very questions still waits. */
+/** Whether each of these very questions still waits. One whose answer was stopped before the server kept it does. */
 export function areAsked(questions: readonly Question[], { interrupts, head }: Asking): boolean {
   return questions.every(
     (question) =>
-      interrupts.some(({ id, value }) => id === question.id && isEqual(value, question.value)) &&
-      !(question.isFirst && asksAgain(question, head)),
+      tasksOf(head).some(({ lostAnswers = {} }) => Object.hasOwn(lostAnswers, question.id)) ||
+      (interrupts.some(({ id, value }) => id === question.id && isEqual(value, question.value)) &&
+        !(question.isFirst && asksAgain(question, head))),
   );
 }
 

@@ -23,6 +23,11 @@ export class Outbox {
     return this.#waiting;
   }
 
+  /** Those that have failed, and those that wait. */
+  get submissions(): Submission[] {
+    return [...this.shelf.all, ...this.#waiting.map(({ submission }) => submission)];
+  }
+
   /** Those that a pause does not hold back. */
   ready(pause: Pause): Turn[] {
     return this.#waiting.filter(({ submission, passes }) => mayStart(submission.intent, passes, pause));
@@ -68,9 +73,8 @@ export class Outbox {
 
   /** The newest decision wins. Returns the earlier ones that it has replaced. */
   decide(intent: Intent, passes: Pause): Submission[] {
-    const earlier = [...this.shelf.all, ...this.#waiting.map(({ submission }) => submission)];
     // One that the server has taken cannot be replaced, and its run may still have to be stopped.
-    const replaced = earlier.filter((other) => areRivals(intent, other.intent) && !other.isGoing);
+    const replaced = this.submissions.filter((other) => areRivals(intent, other.intent) && !other.isGoing);
     for (const submission of replaced) this.discard(submission);
     this.shelf.setAside((failed) => overtakes(intent, passes, failed));
     return replaced;

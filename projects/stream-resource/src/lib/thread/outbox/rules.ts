@@ -1,6 +1,7 @@
 // What may start, what replaces what, and what a retry repeats. Pure.
 import type { BaseMessage } from '../../protocol/messages';
 import type { Interrupt, MultitaskStrategy } from '../../protocol/wire';
+import { isEqual } from '../../state/share';
 import type { Delivery } from './delivery';
 import { answeredBy, type Intent, isContinuation, isFork } from './intent';
 import type { Submission } from './submission';
@@ -34,6 +35,12 @@ export function areRivals(a: Intent, b: Intent): boolean {
 /** A message has another key once its thread has been opened anew, so its id counts too. */
 function namesOf(message: BaseMessage | undefined): string[] {
   return [message?.key ?? [], message?.id ?? []].flat();
+}
+
+/** Whether both answer the very same question. One that has not found its question yet may mean any of that id. */
+export function answerAlike(a: Intent, b: Intent): boolean {
+  if (a.kind !== 'answer' || b.kind !== 'answer' || !areRivals(a, b)) return false;
+  return b.questions?.some((question) => a.questions?.some((other) => isEqual(other, question))) ?? true;
 }
 
 function subjectsOf(intent: Intent): string[] {

@@ -40,20 +40,15 @@ export class Shelf {
     this.#latest.push(submission);
   }
 
-  /** Takes back what was parked with the thread. */
+  /** Takes back what was parked with the thread, but for input that has turned out to be stored. */
   restore(latest: readonly Submission[], aside: readonly Submission[]): void {
-    this.#latest = [...latest, ...this.#latest];
-    this.#aside = [...aside, ...this.#aside];
+    this.#latest = [...latest.filter(this.#isWorthKeeping), ...this.#latest];
+    this.#aside = [...aside.filter(this.#isWorthKeeping), ...this.#aside];
   }
 
   /** Hands over what is worth keeping once the thread is closed. A restore finds the rest again. */
   park(): [latest: Submission[], aside: Submission[]] {
-    const { overlay } = this.#conversation;
-    // A browser tool's answer holds on to its ref.
-    const isKept = (submission: Submission): boolean =>
-      !('compute' in submission.intent) &&
-      (this.isUnsent(submission) || submission.left.some(({ key }) => overlay.has(key)));
-    return [this.#latest.filter(isKept), this.#aside.filter(isKept)];
+    return [this.#latest.filter(this.#isWorthKeeping), this.#aside.filter(this.#isWorthKeeping)];
   }
 
   /** Returns whether it was here. */
@@ -89,4 +84,9 @@ export class Shelf {
     this.#aside = this.#aside.filter((submission) => !taken.includes(submission));
     return taken;
   }
+
+  /** A browser tool's answer is not, as it holds on to its ref. */
+  readonly #isWorthKeeping = (submission: Submission): boolean =>
+    !('compute' in submission.intent) &&
+    (this.isUnsent(submission) || submission.left.some(({ key }) => this.#conversation.overlay.has(key)));
 }

@@ -57,6 +57,8 @@ async function cancelling(parts: Parts, work: (signal: AbortSignal) => Promise<v
     await work(new AbortController().signal);
     parts.failures.clear('cancel');
   } catch (problem) {
+    // The run may go on to an approval, which a send must not pass unseen.
+    parts.link.fallBehind();
     const cause = toStreamError(problem);
     const message = `The run could not be cancelled, and may still be going. ${cause.message}`;
     const error = new StreamResourceError(cause.code, message, { ...cause, cause });

@@ -44,15 +44,20 @@ export async function confirmEnd(
     const isSilent = end === 'success' && !model.run.hasTakenOver;
     model.adopt(isSilent ? { ...snapshot, tasks: snapshot.tasks ?? [] } : snapshot, 'idle');
   }
+  const isOurs = !!snapshot?.runId && snapshot.runId === model.run.runId;
   const status = outcomeOf(end, {
-    hasPaused: !!model.run.isPaused,
+    hasPaused: !!model.run.isPaused || (isOurs && model.interrupts.length > 0),
     isConfirmed: !!snapshot,
     hasInterrupts: model.interrupts.length > 0,
     hasNextNodes: model.nextNodes.length > 0,
   });
-  const hasMovedOn = !!snapshot?.runId && snapshot.runId !== model.run.runId;
-  const wasIgnored = hasMovedOn && mayBeIgnored(model, seen) && snapshot.checkpointId !== seen.request!.askedAt;
+  const wasIgnored = !isOurs && mayBeIgnored(model, seen) && hasMovedOn(snapshot, seen);
   return { status, isConfirmed: !!snapshot, wasIgnored };
+}
+
+/** A state that does not say what made its checkpoint cannot tell that it was something else. */
+function hasMovedOn(snapshot: Snapshot | undefined, { request }: Seen): boolean {
+  return !!(snapshot?.runId ?? snapshot?.isWrite) && snapshot!.checkpointId !== request?.askedAt;
 }
 
 /** An answer that is taken ends its step, or pauses in it. */

@@ -4,19 +4,27 @@ import { idOf } from '../../state/message';
 import { isEqual } from '../../state/share';
 import type { Link } from '../link';
 import type { Intent } from '../outbox/intent';
+import type { Submission } from '../outbox/submission';
 
 const PAGE = 5;
 
 /**
  * Whether a write whose answer was lost has arrived. No server stores a key with a write, so it is told by what it
- * has changed.
+ * has changed. Its mark is the thread's newest checkpoint just before it was sent, or `''` if there was none.
  *
- * @param since The thread's newest checkpoint just before the write was sent, or `''` if it had none.
+ * @param when A write that is found `at-once` can hardly be another client's. One that is found `later` can.
  */
-export async function hasArrived(link: Link, intent: Intent, since: string, signal: AbortSignal): Promise<boolean> {
-  for (const { isWrite, parentId: checkpointId, values } of await checkpointsSince(link, since, signal)) {
+export async function hasArrived(
+  link: Link,
+  { delivery, intent }: Submission,
+  when: 'at-once' | 'later',
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (delivery.state !== 'in-doubt') return false;
+  for (const { isWrite, parentId: checkpointId, values } of await checkpointsSince(link, delivery.mark, signal)) {
     if (!isWrite) continue;
     const before = checkpointId ? (await link.call('snapshot', { checkpointId }, signal)).values : {};
+    if (when === 'later' && addsOtherText(intent.input, before, values)) continue;
     if (couldBe(intent, before, values, link.address.messagesKey)) return true;
   }
   return false;
@@ -45,4 +53,18 @@ function couldBe({ input, messages }: Intent, before: Values, after: Values, mes
   if (messages.length && ids.at(-1)) return messages.some(({ id }) => ids.includes(id));
   // A write that changed nothing may be ours, and nothing is lost if it is not repeated.
   return Object.keys(input ?? {}).some(isChanged) || !Object.keys(after).some(isChanged);
+}
+
+/** Whether a write has added text, and none that is like this input's. A reducer may trim it, join it or change its case. */
+function addsOtherText(input: Values | null, before: Values, after: Values): boolean {
+  const ours = textsIn(input);
+  const old = new Set(textsIn(before));
+  const added = textsIn(after).filter((text) => !old.has(text));
+  const isOurs = (text: string): boolean => ours.some((own) => own.includes(text) || text.includes(own));
+  return ours.length > 0 && added.length > 0 && !added.some(isOurs);
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value.toLowerCase()];
+  return value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -61,6 +61,11 @@ export class Follower {
     return { runId: this.#submission.runId, heard: this.#heard, isUnbroken: !this.#hasRejoined };
   }
 
+  /** It has sent the run's request, or joined the run. */
+  get hasBegun(): boolean {
+    return !!this.#reader;
+  }
+
   /** Sends the run's request, and follows the run to its end. */
   async start({ open, reader }: PreparedRun, key: string): Promise<RunEnd> {
     const submission = this.#submission;

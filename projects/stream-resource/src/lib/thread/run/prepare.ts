@@ -104,6 +104,8 @@ async function checkQuestions(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (intent.kind !== 'answer' || isFork(intent) || !link.can('snapshot')) return undefined;
+  // Runs before the state, which does not show an answer until its run has ended. Not every server lists them.
+  if ((await link.call('activeRuns', {}, signal).catch(() => [])).length) throw busyError();
   const head = await reviewed(link, await link.call('snapshot', { checkpointId }, signal), signal);
   // A state that does not list its tasks cannot tell.
   if (head.tasks && !areAsked(intent.questions!, { interrupts: interruptsOf(head), head })) throw alreadyAnswered();

@@ -56,7 +56,7 @@ export function isRefusal({ status, retryable }: StreamResourceError): boolean {
 
 /** How the view stands when the server says that the run is over. */
 export interface FinalView {
-  /** The stream told of an interrupt or a breakpoint. */
+  /** The stream told of an interrupt or a breakpoint, or a checkpoint that the run wrote holds an interrupt. */
   hasPaused: boolean;
   /** The state has been fetched since, so the next two are the server's word. */
   isConfirmed: boolean;

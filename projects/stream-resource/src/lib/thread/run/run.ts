@@ -78,8 +78,8 @@ export class Run implements Job {
     const { link } = this.#context;
     const { submission, sender } = this.turn;
     const cancels = action !== 'detach' && link.can('cancel') && submission.mayBeGoing;
-    // The request stays open for the run's id, without which it cannot be cancelled.
-    if (!cancels || submission.runId) this.#abort.abort();
+    // A request that has gone out stays open for the run's id, without which it cannot be cancelled.
+    if (!cancels || submission.runId || !this.#follower.hasBegun) this.#abort.abort();
     if (action === 'rollback') this.#erase();
     if (action === 'detach') link.fallBehind();
     else if (!cancels) submission.advance({ type: 'ended' });
@@ -207,7 +207,8 @@ export class Run implements Job {
     }
     const seen = { stream: this.#follower.stream, request: this.#request, fold: this.#fold };
     const { status, isConfirmed, wasIgnored } = await confirmEnd(context, end.status, seen, this.#abort.signal);
-    if (status !== 'stopped' && !submission.isStored) this.#markStored(isConfirmed);
+    const hasWritten = status !== 'stopped' || (isConfirmed && context.model.head?.runId === submission.runId);
+    if (hasWritten && !submission.isStored) this.#markStored(isConfirmed);
     submission.advance({ type: 'ended' });
     if (!wasIgnored) return this.#settle({ status }, { isConfirmed });
     this.#settle({ status: 'error', error: alreadyAnswered() }, { isConfirmed, shownAs: status });

@@ -54,7 +54,7 @@ export class Write implements Job {
     const { submission } = this.turn;
     const { signal } = this.#settled;
     try {
-      if (!(await this.#hasArrived(signal)) && !(await this.#send(signal))) return;
+      if (!(await hasArrived(link, submission, 'later', signal)) && !(await this.#send(signal))) return;
       submission.advance({ type: 'stored' });
       await this.#showResult();
       this.#settle({ status: 'success' });
@@ -64,9 +64,13 @@ export class Write implements Job {
     }
   }
 
-  async #hasArrived(signal: AbortSignal): Promise<boolean> {
-    const { delivery, intent } = this.turn.submission;
-    return delivery.state === 'in-doubt' && hasArrived(this.#context.link, intent, delivery.mark, signal);
+  /** Once this write has gone out, it could be taken for an earlier one that is in doubt. */
+  async #settleDoubts(signal: AbortSignal): Promise<void> {
+    const { link, outbox } = this.#context;
+    for (const other of outbox.submissions) {
+      if (other.intent.kind !== 'write' || !other.mayBeGoing) continue;
+      other.advance({ type: (await hasArrived(link, other, 'later', signal)) ? 'stored' : 'unsent' });
+    }
   }
 
   /** Resolves to `false` if the write has been put off. */
@@ -76,6 +80,7 @@ export class Write implements Job {
     const { submission, sender, conflict } = this.turn;
     const { input: values, options } = submission.intent;
     if (this.#forksAt) await verifyCheckpoint(context, this.#forksAt, signal);
+    await this.#settleDoubts(signal);
     const head = link.exists && link.can('snapshot') ? await link.call('snapshot', {}, signal) : undefined;
     if (head && !this.#checkpointId && (await this.#isUnexpected(head, signal))) {
       if (conflict) throw conflict;
@@ -88,7 +93,7 @@ export class Write implements Job {
       await link.call('write', { values, asNode: options.asNode, checkpointId: this.#checkpointId }, undefined, sender);
     } catch (problem) {
       if (isRefusal(toStreamError(problem))) submission.advance({ type: 'unsent' });
-      if (!(await this.#hasArrived(link.signal).catch(() => false))) throw problem;
+      if (!(await hasArrived(link, submission, 'at-once', link.signal).catch(() => false))) throw problem;
     }
     return true;
   }
