@@ -1,40 +1,24 @@
-import type { Dialect, NodePlan, Random, Scenario, TurnPlan } from './scenario';
+import { type Checkpoint, headOf, type StoredMessage, type Task, type Thread, valuesAt } from './checkpoints';
+import { isPython, type NodePlan, type Random, type TurnPlan, type World } from './world';
 
 export type WireEvent = [name: string, data: unknown];
-
-export interface StoredMessage {
-  id?: string;
-  type?: string;
-  role?: string;
-  content: string;
-  tool_calls?: { id: string; name: string; args: object }[];
-  tool_call_id?: string;
-}
-
-export interface Task {
-  id: string;
-  name: string;
-  /** Absent on the node that runs tools. */
-  plan?: NodePlan;
-  interrupts: { id: string; value: string }[];
-  isAnswered?: boolean;
-  error?: string;
-  result?: { messages: StoredMessage[] };
-}
-
-export interface Checkpoint {
-  id: string;
-  runId: string;
-  values: { owner: string; steps: number; messages: StoredMessage[] };
-  tasks: Task[];
-  laterSteps: TurnPlan;
-}
 
 export interface GraphRun {
   id: string;
   attempt: number;
-  thread: { id: string; head?: Checkpoint };
-  body: { input?: { messages: StoredMessage[] } | null; command?: { resume?: Record<string, unknown> } };
+  thread: Thread;
+  body: {
+    input?: { messages?: StoredMessage[] } | null;
+    command?: { resume?: Record<string, unknown> };
+    checkpoint?: { checkpoint_id?: string };
+  };
+}
+
+/** An answer that a node has acted on. */
+export interface Decision {
+  question: string;
+  answer: unknown;
+  run: GraphRun;
 }
 
 /** One message that the graph wrote. Its text starts with a label that no other has. */
@@ -49,41 +33,27 @@ export interface Writing {
   isUnstored?: boolean;
 }
 
+const QUESTIONS: Partial<Record<NodePlan['ending'], number>> = { asks: 1, asksThenFails: 1, asksTwice: 2 };
 const WORDS = [' né', ' 🙂', ' "a"', '\n\ndata:', ' 語'];
 
 export const labelOf = (text: string) => /^<\w+>/.exec(text)?.[0] ?? '';
-export const isPython = (dialect: Dialect) => dialect === 'python' || dialect === 'aegra';
 
 /** Plays the planned turns as LangGraph would: its events, and the checkpoints that it leaves. */
 export class Graph {
   readonly writings = new Map<string, Writing>();
+  readonly decisions: Decision[] = [];
+  /** The run that last asked each question. */
+  readonly askers = new Map<string, GraphRun>();
   private count = 0;
 
   constructor(
-    private readonly scenario: Scenario,
+    private readonly world: World,
     private readonly random: Random,
   ) {}
 
   *execute(run: GraphRun): Generator<WireEvent, 'success' | 'paused' | 'error'> {
-    const { turns } = this.scenario;
-    const { input, command } = run.body;
     yield ['metadata', { run_id: run.id, attempt: run.attempt }];
-    let head = run.thread.head;
-    if (input) {
-      const { messages = [], steps = 0 } = head?.values ?? {};
-      const added = input.messages
-        .filter(({ id }) => !messages.some((old) => old.id === id))
-        .map(({ id, content }) => ({ id, type: 'human', content }));
-      const turn = turns[Number(/\d+/.exec(input.messages[0]!.content)) % turns.length]!;
-      head = yield* this.commit(run, head, [...messages, ...added], steps, turn);
-    } else if (head) {
-      for (const task of head.tasks)
-        task.isAnswered ||= task.interrupts.some(({ id }) => id in (command?.resume ?? {}));
-      yield ['values', head.values];
-      for (const { name, result } of head.tasks) {
-        if (result) yield ['updates', { [name]: result, __metadata__: { cached: true } }];
-      }
-    }
+    let head = yield* this.begin(run);
     while (head?.tasks.length) {
       const { tasks, values, laterSteps }: Checkpoint = head;
       const working = tasks.filter(({ result }) => !result).map((task) => this.work(run, task, head!));
@@ -95,40 +65,132 @@ export class Graph {
         else working.splice(at, 1);
       }
       if (tasks.some(({ result }) => !result)) return 'paused';
-      const written = tasks.flatMap(({ result }) => result!.messages);
-      head = yield* this.commit(run, head, [...values.messages, ...written], values.steps + 1, laterSteps, written);
+      const written = tasks.flatMap(({ result }) => result!.messages!);
+      const next = { ...valuesAt(head), steps: values.steps + 1 };
+      head = yield* this.commit(run, head, next, laterSteps, written);
     }
     return 'success';
   }
 
+  /** `POST /state`. It keeps what finished tasks wrote. The others start anew, and only on Aegra still ask. */
+  update(thread: Thread, notes: string[], checkpointId: string | undefined): Checkpoint {
+    const parent = this.startOf(thread, checkpointId);
+    const values = parent ? valuesAt(parent) : emptyValues(thread);
+    const tasks = (parent?.tasks ?? [])
+      .filter(({ result }) => !result)
+      .map((task) => {
+        const fresh = this.newTask(task);
+        if (this.world.dialect !== 'aegra' || task.answers.length) return fresh;
+        return { ...fresh, interrupts: task.interrupts.map(({ value }) => ({ id: `ask-${fresh.id}`, value })) };
+      });
+    const written = { ...values, notes: [...values.notes, ...notes] };
+    return this.store(thread, {
+      parent,
+      source: 'update',
+      values: written,
+      tasks,
+      laterSteps: parent?.laterSteps ?? [],
+    });
+  }
+
+  /** Stores the input or the fork, and gives the checkpoint that the first step runs from. */
+  private *begin(run: GraphRun): Generator<WireEvent, Checkpoint | undefined> {
+    const { thread, id: runId } = run;
+    const { input, command, checkpoint } = run.body;
+    let from = this.startOf(thread, checkpoint?.checkpoint_id);
+    if (input) {
+      const values = from?.values ?? emptyValues(thread);
+      const tasks = [{ ...this.newTask({ name: '__start__' }), result: input }];
+      const before = this.store(thread, { parent: from, source: 'input', runId, values, tasks, laterSteps: [] });
+      const added = (input.messages ?? [])
+        .filter(({ id }) => !values.messages.some((old) => old.id === id))
+        .map(({ id, content }) => ({ id, type: 'human', content }));
+      const messages = [...values.messages, ...added];
+      const { turns } = this.world;
+      const turn = turns[Number(/\d+/.exec((input.messages?.[0] ?? messages.at(-1))!.content)) % turns.length]!;
+      return yield* this.commit(run, before, { ...values, messages }, turn);
+    }
+    if (!from) return undefined;
+    // A run from the head only continues it.
+    if (from !== headOf(thread) && !command) {
+      const tasks = from.tasks.map((task) => this.newTask(task));
+      from = this.store(thread, { ...from, parent: from, source: 'fork', runId, tasks });
+    }
+    yield ['values', from.values];
+    for (const { name, result } of from.tasks) {
+      if (result) yield ['updates', { [name]: result, __metadata__: { cached: true } }];
+    }
+    return from;
+  }
+
+  /** An unknown id starts an empty conversation. */
+  private startOf(thread: Thread, checkpointId: string | undefined): Checkpoint | undefined {
+    return checkpointId ? thread.checkpoints.find(({ id }) => id === checkpointId) : headOf(thread);
+  }
+
   private *commit(
     run: GraphRun,
-    parent: Checkpoint | undefined,
-    messages: StoredMessage[],
-    steps: number,
+    parent: Checkpoint,
+    values: Checkpoint['values'],
     plan: TurnPlan,
     written: StoredMessage[] = [],
   ): Generator<WireEvent, Checkpoint> {
     const hasCalls = written.some(({ tool_calls }) => tool_calls?.length);
     const nodes = hasCalls ? [{ name: 'tools' }] : plan[0]?.map((node, at) => ({ name: `node${at}`, plan: node }));
-    const head = (run.thread.head = {
-      id: this.newId('checkpoint'),
+    const head = this.store(run.thread, {
+      parent,
+      source: 'loop',
       runId: run.id,
-      values: { owner: run.thread.id, steps, messages },
-      tasks: (nodes ?? []).map((node) => ({ ...node, id: this.newId('task'), interrupts: [] })),
+      values,
+      tasks: (nodes ?? []).map((node) => this.newTask(node)),
       laterSteps: hasCalls ? plan : plan.slice(1),
     });
-    if (this.scenario.dialect === 'js') yield ['checkpoints', { id: head.id, parent_id: parent?.id }];
+    if (this.world.dialect === 'js') yield ['checkpoints', { id: head.id, parent_id: parent.id }];
     yield ['values', head.values];
     return head;
   }
 
-  private *work(run: GraphRun, task: Task, { values, laterSteps }: Checkpoint): Generator<WireEvent, 'failed' | void> {
-    const { dialect } = this.scenario;
+  private store(thread: Thread, fields: Omit<Checkpoint, 'id'>): Checkpoint {
+    thread.checkpoints.push({ ...fields, id: this.newId('checkpoint') });
+    return headOf(thread)!;
+  }
+
+  private newTask({ name, plan }: Pick<Task, 'name' | 'plan'>): Task {
+    return { id: this.newId('task'), name, plan, interrupts: [], answers: [] };
+  }
+
+  /** The task's answers, with this run's. The id of a node's first question also answers its second, on every server. */
+  private decide(run: GraphRun, task: Task, questions: number): unknown[] {
+    const resume = run.body.command?.resume ?? {};
+    const [asked] = task.interrupts;
+    const id = asked && [asked.id, `ask-${task.id}`].find((id) => id in resume);
+    if (!id || task.answers.length >= questions) return task.answers;
+    this.decisions.push({ question: asked.value, answer: resume[id], run });
+    return [...task.answers, resume[id]];
+  }
+
+  private *ask(run: GraphRun, task: Task, { values, tasks }: Checkpoint): Generator<WireEvent> {
+    const { dialect } = this.world;
+    const nth = task.answers.length;
+    // Older JS graphs use the id again too. Beside another task, their state would not tell that from a silent end.
+    const reusesId = isPython(dialect) || (dialect === 'older' && tasks.length === 1);
+    const id = nth && !reusesId ? `ask-${task.id}-${nth}` : `ask-${task.id}`;
+    const value = `${run.thread.id} ${task.id} ${nth}`;
+    task.interrupts = [{ id, value }];
+    this.askers.set(value, run);
+    yield ['updates', { __interrupt__: task.interrupts }];
+    yield ['values', { ...(isPython(dialect) && values), __interrupt__: task.interrupts }];
+  }
+
+  private *work(run: GraphRun, task: Task, from: Checkpoint): Generator<WireEvent, 'failed' | void> {
+    const { values, laterSteps } = from;
+    const { dialect } = this.world;
     const { plan, name } = task;
     const origin = { langgraph_node: name, langgraph_checkpoint_ns: `${name}:${task.id}`, run_attempt: run.attempt };
     const messages: StoredMessage[] = [];
     if (plan) {
+      const questions = QUESTIONS[plan.ending] ?? 0;
+      const answers = this.decide(run, task, questions);
       for (let at = 0; at < plan.customEvents; at++) {
         yield ['custom', { run: run.id, mark: `${laterSteps.length} ${name} ${at}` }];
       }
@@ -136,16 +198,14 @@ export class Graph {
       const storedId = plan.storedId === 'none' && !isPython(dialect) ? 'new' : plan.storedId;
       const writing = this.write(run, plan.words, { isAnonymous: storedId !== 'same' });
       const { id, ...answer } = yield* this.answer(writing, plan.toolCalls, origin);
-      if (plan.ending === 'fails' && !task.error) {
+      task.answers = answers;
+      if (answers.length < questions) {
+        writing.isUnstored = true;
+        return yield* this.ask(run, task, from);
+      }
+      if (/fails/i.test(plan.ending) && !task.error) {
         task.error = JSON.stringify({ name: 'Error', message: 'boom' });
         return 'failed';
-      }
-      if (plan.ending === 'asks' && !task.isAnswered) {
-        writing.isUnstored = true;
-        task.interrupts = [{ id: `ask-${task.id}`, value: run.thread.id }];
-        yield ['updates', { __interrupt__: task.interrupts }];
-        yield ['values', { ...(isPython(dialect) && values), __interrupt__: task.interrupts }];
-        return;
       }
       if (storedId === 'none') messages.push({ role: 'assistant', ...answer });
       else messages.push({ type: 'ai', id: storedId === 'same' ? id : this.newId('stored'), ...answer });
@@ -164,7 +224,7 @@ export class Graph {
   }
 
   private *answer({ text }: Writing, callCount: number, origin: object): Generator<WireEvent, StoredMessage> {
-    const python = isPython(this.scenario.dialect);
+    const python = isPython(this.world.dialect);
     const metadata = { ...origin, ls_provider: 'fake', ls_model_type: 'chat' };
     const id = this.newId('msg');
     const laterId = python && this.random(2) ? this.newId('lc_run-') : id;
@@ -191,7 +251,7 @@ export class Graph {
 
   private whole(message: StoredMessage, origin: object): WireEvent {
     const aegraType = message.type === 'tool' ? 'ToolMessageChunk' : 'AIMessageChunk';
-    return ['messages', [this.scenario.dialect === 'aegra' ? { ...message, type: aegraType } : message, origin]];
+    return ['messages', [this.world.dialect === 'aegra' ? { ...message, type: aegraType } : message, origin]];
   }
 
   private write(run: GraphRun, words: number, traits: Partial<Writing> = {}): Writing {
@@ -207,3 +267,5 @@ export class Graph {
 }
 
 const NULLS = { name: null, usage_metadata: null, chunk_position: null, tool_call_chunks: [] };
+
+const emptyValues = ({ id }: Thread) => ({ owner: id, steps: 0, messages: [], notes: [] });

@@ -1,7 +1,10 @@
-import type { Random, Scenario } from './scenario';
-import type { Server, Socket } from './server';
+import type { Request, Server, Socket } from './server';
+import type { Random, World } from './world';
 
 const encoder = new TextEncoder();
+
+/** Whether it starts a run or writes to the state. */
+export const isChange = ({ method, url }: Request) => method === 'POST' && /\/(runs\/stream|state)$/.test(url.pathname);
 
 /** A streamed response, whose bytes arrive split anywhere. The last few come late, so a cut can fall inside an event. */
 class Connection implements Socket {
@@ -47,15 +50,19 @@ class Connection implements Socket {
 
 /** What lies between the page and the server. Requests arrive in order, even those that the page has given up on. */
 export class Network {
-  /** What happens to the next request that starts a run. */
+  /** What happens to the next request that starts a run or writes. */
   loses: 'request' | 'response' | undefined;
   downUntil = 0;
+  /** Called as a request leaves the page. */
+  onRequest?: (request: Request) => void;
+  /** How many have left the page, and have not yet arrived or been lost. */
+  underway = 0;
   private readonly connections: Connection[] = [];
   private lastArrival = 0;
 
   constructor(
     private readonly server: Server,
-    private readonly scenario: Scenario,
+    private readonly world: World,
     private readonly random: Random,
     private readonly trace: (line: string) => void,
   ) {}
@@ -66,16 +73,29 @@ export class Network {
 
   readonly fetch = (url: string, { method, body, headers, signal }: RequestInit) =>
     new Promise<Response>((resolve, reject) => {
-      const { latencyMs, hidesRunId } = this.scenario;
+      const { latencyMs, hidesRunId } = this.world;
       const fail = () => (this.random(2) ? reject(new TypeError('fetch failed')) : resolve(plain(504)));
+      const { 'last-event-id': lastEventId, authorization: user } = headers as Record<string, string>;
+      const request = {
+        method: method!,
+        url: new URL(url),
+        text: (body as string) ?? '',
+        lastEventId,
+        user,
+        from: this,
+      };
       const arrive = () => {
-        const loses = url.endsWith('/runs/stream') ? this.loses : undefined;
+        this.underway--;
+        const loses = isChange(request) ? this.loses : undefined;
         if (loses) this.loses = undefined;
-        if (Date.now() < this.downUntil || loses === 'request') return fail();
-        const position = (headers as Record<string, string>)['last-event-id'];
-        const reply = this.server.handle(method!, new URL(url), JSON.parse((body as string) ?? '{}'), position);
+        const name = `${user ?? ''} ${method} ${url.slice(20)} ${lastEventId ?? ''}`;
+        if (Date.now() < this.downUntil || loses === 'request') {
+          this.trace(`${name} never arrives`);
+          return fail();
+        }
+        const reply = this.server.handle(request);
         const json = JSON.stringify(reply.json);
-        this.trace(`${method} ${url.slice(20)} ${position ?? ''} → ${loses ? 'lost' : reply.status} ${json ?? ''}`);
+        this.trace(`${name} → ${loses ? 'lost' : reply.status} ${json ?? ''}`);
         if (loses) return fail();
         let response = plain(reply.status, json);
         if (reply.stream && !signal!.aborted) {
@@ -89,6 +109,8 @@ export class Network {
         setTimeout(() => resolve(response), this.random(latencyMs));
       };
       signal!.addEventListener('abort', () => reject(signal!.reason));
+      this.underway++;
+      this.onRequest?.(request);
       this.lastArrival = Math.max(this.lastArrival, Date.now() + this.random(latencyMs));
       setTimeout(arrive, this.lastArrival - Date.now());
     });

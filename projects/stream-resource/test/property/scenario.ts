@@ -1,21 +1,5 @@
 import fc from 'fast-check';
-
-export type Dialect = 'js' | 'older' | 'python' | 'aegra';
-
-export interface NodePlan {
-  /** It first makes a model call that never reaches the state. */
-  thinks: boolean;
-  words: number;
-  toolCalls: number;
-  customEvents: number;
-  /** The id of the stored answer: the streamed one, a new one that is streamed again or is not, or none. */
-  storedId: 'same' | 'restated' | 'new' | 'none';
-  /** A node asks until it is answered, and fails only once. */
-  ending: 'returns' | 'asks' | 'fails';
-}
-
-/** The steps that answer one message, each with its parallel nodes. */
-export type TurnPlan = NodePlan[][];
+import { habits, type NodePlan, some, weighted, type World } from './world';
 
 export type Action =
   | 'send'
@@ -38,24 +22,9 @@ export type Action =
   | 'loseResponse'
   | 'restart';
 
-export interface Scenario {
-  dialect: Dialect;
-  /** `whole`: a join ignores its position. `expired`: a run that is over has nothing to replay. */
-  replay: 'rest' | 'whole' | 'expired';
-  skipsIds: boolean;
-  hidesRunId: boolean;
-  throttle: false | number;
-  latencyMs: number;
-  /** Seeds the delays, the splits and the order of parallel nodes. */
-  noise: number;
-  turns: TurnPlan[];
+export interface Scenario extends World {
   /** Each action follows a wait in ms. The first message is sent before them. */
   script: [number, Action][];
-}
-
-/** The first is what a failing case shrinks to. */
-function weighted<T extends string>(weights: Record<T, number>) {
-  return fc.constantFrom(...(Object.keys(weights) as T[]).flatMap((name) => Array<T>(weights[name]).fill(name)));
 }
 
 const node: fc.Arbitrary<NodePlan> = fc.record({
@@ -89,24 +58,8 @@ const action = weighted<Action>({
   sendRejecting: 1,
 });
 
-const some = <T>(item: fc.Arbitrary<T>, maxLength: number) => fc.array(item, { minLength: 1, maxLength });
-
 export const scenarios: fc.Arbitrary<Scenario> = fc.record({
-  dialect: fc.constantFrom('js', 'older', 'python', 'aegra'),
-  replay: fc.constantFrom('rest', 'whole', 'expired'),
-  skipsIds: fc.boolean(),
-  hidesRunId: fc.boolean(),
-  throttle: fc.constantFrom<false | number>(false, 16),
-  latencyMs: fc.constantFrom(1, 10, 40),
-  noise: fc.nat(999),
+  ...habits,
   turns: some(some(some(node, 2), 3), 3),
   script: fc.array(fc.tuple(fc.oneof(fc.nat(150), fc.nat(150), fc.nat(900)), action), { maxLength: 10 }),
 });
-
-/** Gives whole numbers below its argument, the same for the same seed. */
-export type Random = (below: number) => number;
-
-export function seeded(seed: number): Random {
-  let state = seed + 1;
-  return (below) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * below);
-}

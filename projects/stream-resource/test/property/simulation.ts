@@ -1,23 +1,20 @@
-import { setImmediate as drainPromises } from 'node:timers/promises';
 import { NgZone } from '@angular/core';
 import { page, type Page } from '../support/page';
-import { isPython, labelOf, type StoredMessage } from './graph';
+import type { StoredMessage } from './checkpoints';
+import { labelOf } from './graph';
 import { Network } from './network';
 import { Published } from './published';
-import { type Action, type Scenario, seeded } from './scenario';
+import type { Action, Scenario } from './scenario';
 import { isActive, type Run, Server } from './server';
+import { type Story, tell } from './story';
 import { type Agent, isLeftover, type State, Watcher } from './watcher';
+import { isPython } from './world';
 
 const RECONNECT = { idleMs: 1000, maxDelayMs: 1000, giveUpMs: 4000 };
-/** Far longer than any scenario needs. */
-const PATIENCE_MS = 120_000;
 const OTHER_THREAD = '00000000-0000-4000-8000-000000000000';
 
 /** A user, a page, a network and a server, on fake timers. */
 export class Simulation {
-  readonly faults: string[] = [];
-  readonly log: string[] = [];
-  private readonly startedAt = Date.now();
   private readonly server: Server;
   private readonly network: Network;
   private page!: Page;
@@ -35,18 +32,19 @@ export class Simulation {
   /** The user or the network has ended the listening, so only `reload()` brings the view up to date. */
   private mayBeStale = false;
 
-  constructor(private readonly scenario: Scenario) {
-    const random = seeded(scenario.noise);
-    Math.random = () => random(1000) / 1000;
-    this.server = new Server(scenario, random, this.trace);
-    this.network = new Network(this.server, scenario, random, this.trace);
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly story: Story,
+  ) {
+    this.server = new Server(scenario, story.random, story.trace);
+    this.network = new Network(this.server, scenario, story.random, story.trace);
   }
 
   async play(): Promise<void> {
     this.load();
     this.act('send');
     for (const [ms, action] of this.scenario.script) {
-      await this.wait(ms);
+      await this.story.wait(ms);
       this.act(action);
     }
     await this.rest();
@@ -58,20 +56,13 @@ export class Simulation {
     }
     this.compare();
     // Sends wait behind an approval, so they settle only once it is answered.
-    for (let left = 100; left-- && this.agent.interrupt() && !this.faults.length; this.compare()) {
+    for (let left = 100; left-- && this.agent.interrupt() && !this.story.faults.length; this.compare()) {
       this.act('resume');
       await this.rest();
     }
     this.audit();
     this.page.close();
   }
-
-  private readonly trace = (line: string) => void this.log.push(`${Date.now() - this.startedAt} ${line}`);
-
-  private readonly report = (fault: string) => {
-    this.trace(`FAULT ${fault}`);
-    this.faults.push(fault);
-  };
 
   private load(): void {
     this.watchAnew();
@@ -99,7 +90,7 @@ export class Simulation {
     this.threadIds[this.current] ??= agent.threadId();
     this.mayBeStale ||= !!agent.error() && agent.error()!.code !== 'graph';
     if (agent.messages() !== this.lastChecked) {
-      this.trace(
+      this.story.trace(
         `  view ${agent.messages().map(({ key, text, delivery }) => `${key.slice(6)}:${labelOf(text)}${text.length}:${delivery}`)} ${agent.error()?.code ?? ''}`,
       );
     }
@@ -109,7 +100,7 @@ export class Simulation {
 
   private watchAnew(): void {
     const isTypedHere = (label: string) => this.typed.get(label)?.thread === this.current;
-    this.watcher = new Watcher(this.server, this.published, isTypedHere, this.report);
+    this.watcher = new Watcher(this.server, this.published, isTypedHere, this.story.report);
   }
 
   private act(action: Action): void {
@@ -163,7 +154,7 @@ export class Simulation {
         if (!isPython(this.scenario.dialect)) this.server.restart();
       },
     };
-    this.trace(`USER ${action}`);
+    this.story.trace(`USER ${action}`);
     this.done.add(action);
     actions[action]();
     this.watcher.mayHaveGap = this.mayHaveGap;
@@ -182,29 +173,12 @@ export class Simulation {
     this.unsettled++;
     promise.then(
       () => this.unsettled--,
-      (error) => this.report(`a promise rejected: ${error}`),
+      (error) => this.story.report(`a promise rejected: ${error}`),
     );
   }
 
-  private async wait(ms: number): Promise<void> {
-    if (ms) await drainPromises();
-    let isOver = !ms;
-    if (ms) setTimeout(() => (isOver = true), ms);
-    while (!isOver && jest.getTimerCount()) await this.tick();
-  }
-
-  /** Waits until no timer is left, in the page or the server. */
-  private async rest(): Promise<void> {
-    await this.wait(Math.max(1, this.network.downUntil - Date.now()));
-    const limit = Date.now() + PATIENCE_MS;
-    while (jest.getTimerCount() && Date.now() < limit) await this.tick();
-    if (jest.getTimerCount()) this.report('it never comes to rest');
-  }
-
-  /** Jest's own asynchronous ticks wait a real millisecond each. */
-  private async tick(): Promise<void> {
-    jest.advanceTimersToNextTimer();
-    await drainPromises();
+  private rest(): Promise<void> {
+    return this.story.rest(this.network.downUntil - Date.now());
   }
 
   /** The view at rest against the server's state. */
@@ -225,10 +199,10 @@ export class Simulation {
     };
     const { messages: shown, ...shownRest } = agent.value();
     const stored = shown.filter((message) => !isLeftover(message) && !isHeld(message.text)) as StoredMessage[];
-    this.expect('messages differ from the state', stored.map(essence), messages.map(essence));
-    this.expect('values differ from the state', shownRest, rest);
+    this.story.expect('messages differ from the state', stored.map(essence), messages.map(essence));
+    this.story.expect('values differ from the state', shownRest, rest);
     const asked = tasks.flatMap(({ result, interrupts }) => (result ? [] : interrupts.map(({ id }) => id)));
-    this.expect(
+    this.story.expect(
       'interrupts differ from the state',
       agent
         .interrupts()
@@ -236,24 +210,28 @@ export class Simulation {
         .sort(),
       asked.sort(),
     );
-    this.expect('it is still at work', [agent.isLoading(), agent.connection(), agent.runId()], [false, 'idle', null]);
-    this.expect(
+    this.story.expect(
+      'it is still at work',
+      [agent.isLoading(), agent.connection(), agent.runId()],
+      [false, 'idle', null],
+    );
+    this.story.expect(
       'a message is unfinished',
       shown.filter(({ delivery }) => /ing$/.test(delivery)),
       [],
     );
-    if (agent.messages() !== this.lastChecked && shown.length) this.report('a publish was not watched');
+    if (agent.messages() !== this.lastChecked && shown.length) this.story.report('a publish was not watched');
   }
 
   private audit(): void {
     const { agent, server, watcher } = this;
     const keys = server.runs.flatMap((run) => (run.isRolledBack ? [] : [run.body.metadata['stream_resource_key']]));
-    this.expect('a published object has changed', this.published.changed, []);
-    this.expect('one request made two runs', new Set(keys).size, keys.length);
+    this.story.expect('a published object has changed', this.published.changed, []);
+    this.story.expect('one request made two runs', new Set(keys).size, keys.length);
     for (const [label, typed] of this.typed) {
-      const runs = server.runs.filter(({ body }) => body.input?.messages[0]!.content === label);
+      const runs = server.runs.filter(({ body }) => body.input?.messages?.[0]!.content === label);
       if (runs.filter((run) => run.hasStoredInput && !run.isRolledBack).length > 1) {
-        this.report(`one send was run twice: ${label}`);
+        this.story.report(`one send was run twice: ${label}`);
       }
       const isShown = agent.messages().some(({ text }) => text === label);
       // A page that is left takes its unsent input with it.
@@ -263,37 +241,20 @@ export class Simulation {
         !this.erased.has(label) &&
         !runs.some(({ isRolledBack }) => isRolledBack)
       ) {
-        this.report(`what was typed is lost: ${label}`);
+        this.story.report(`what was typed is lost: ${label}`);
       }
     }
     // A clean cut at the end of a run cannot be told from a server that sends no `end`.
     if (!this.mayHaveGap && !this.mayBeStale && !this.done.has('cut')) {
       const sent = server.runs.flatMap(({ customEvents }) => customEvents.map((event) => JSON.stringify(event)));
-      this.expect('custom events were missed', watcher.customEvents, sent);
+      this.story.expect('custom events were missed', watcher.customEvents, sent);
     }
-    this.expect('something is left over', [this.unsettled, this.network.open.length, agent.queue()], [0, 0, []]);
-    this.expect('a run is still going', server.runs.some(isActive), false);
-    this.expect('an error reached the ErrorHandler', this.page.errors.map(String), []);
-  }
-
-  private expect(fault: string, actual: unknown, expected: unknown): void {
-    const [left, right] = [JSON.stringify(actual), JSON.stringify(expected)];
-    if (left !== right) this.report(`${fault}: ${left} is not ${right}`);
+    this.story.expect('something is left over', [this.unsettled, this.network.open.length, agent.queue()], [0, 0, []]);
+    this.story.expect('a run is still going', server.runs.some(isActive), false);
+    this.story.expect('an error reached the ErrorHandler', this.page.errors.map(String), []);
   }
 }
 
-/** Throws at the first fault, with all that led to it. */
-export async function simulate(scenario: Scenario): Promise<void> {
-  const { random } = Math;
-  jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask'] });
-  const simulation = new Simulation(scenario);
-  try {
-    await simulation.play();
-  } finally {
-    jest.useRealTimers();
-    Math.random = random;
-  }
-  const { faults, log } = simulation;
-  const story = log.slice(0, log.findIndex((line) => line.includes('FAULT')) + 1);
-  if (faults.length) throw new Error([faults[0], ...story].join('\n'));
+export function simulate(scenario: Scenario): Promise<void> {
+  return tell(scenario, (story) => new Simulation(scenario, story).play());
 }

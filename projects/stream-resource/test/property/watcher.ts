@@ -51,7 +51,7 @@ export class Watcher {
     this.published.add([agent.value(), agent.toolCalls(), agent.interrupts(), agent.nodes(), agent.nextNodes()]);
     if (agent.value().messages !== messages) report('value() and messages() differ');
     if (new Set(messages.map(({ key }) => key)).size < messages.length) report('two messages share a key');
-    const owners = [agent.value().owner, ...agent.interrupts().map(({ value }) => value)];
+    const owners = [agent.value().owner, ...agent.interrupts().map(({ value }) => String(value).split(' ')[0])];
     if (owners.some((owner) => owner && owner !== threadId)) report("another thread's state shows");
 
     const shown = new Map<string, BaseMessage>();
