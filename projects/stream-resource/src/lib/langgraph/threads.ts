@@ -21,6 +21,10 @@ export async function writeState(client: Client, assistantId: string, write: Wri
     return await client('updateState', write);
   } catch (problem) {
     const { status, message } = toStreamError(problem);
+    // Python takes only a thread's first write for input. It cannot place the next one until a node has run.
+    if (!write.asNode && /ambiguous update/i.test(message) && (await hasNoRun(client))) {
+      return client('updateState', { ...write, asNode: '__start__' });
+    }
     if (status !== 400 || !/has no .*graph/i.test(message)) throw problem;
     const path = `/assistants/${encodeURIComponent(assistantId)}`;
     const assistant = await client('requestJson', { method: 'GET', path }).catch(() => undefined);
@@ -28,4 +32,11 @@ export async function writeState(client: Client, assistantId: string, write: Wri
     await client('updateThread', { metadata: { graph_id: assistant['graph_id'] } });
     return client('updateState', write);
   }
+}
+
+function hasNoRun(client: Client): Promise<boolean> {
+  return client('listRuns', { limit: 1 }).then(
+    (runs) => !runs.length,
+    () => false,
+  );
 }
