@@ -1,5 +1,6 @@
 // What the views add to a token, and what an idle page asks of the real server. Fails if a target is missed.
 import assert from 'node:assert/strict';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startAgentServer } from '../tools/agent-server.mjs';
 import { loadApplication } from './cpu/application.mjs';
@@ -13,6 +14,8 @@ const OPEN_THREADS = 20;
 const INTERVAL_MS = 500;
 const INTERVALS = 10;
 
+// Each open thread listens to the page, which here is a Node EventTarget.
+setMaxListeners(0);
 const { library, injector } = await loadApplication();
 const ng = await import('@angular/core');
 const { threadsResource } = await import('stream-resource/threads');
@@ -39,7 +42,7 @@ function feedOf(earlier, tokens) {
 }
 
 /**
- * The mean time, in microseconds, of reading all four views after a token. Every token is published.
+ * The mean CPU time, in microseconds, of reading all four views after a token. Every token is published.
  * @type {(feed: import('./cpu/workloads.mjs').Feed) => Promise<number>}
  */
 async function readingTime(feed) {
@@ -47,13 +50,13 @@ async function readingTime(feed) {
   const fetch = fakeFetch(
     () => feed,
     () => {
-      const start = performance.now();
+      const start = process.cpuUsage();
       for (const view of views) view();
-      const time = performance.now() - start;
+      const { user, system } = process.cpuUsage(start);
       const text = output()?.['text'];
       // The reads before this are those of a snapshot, which does depend on the thread.
       if (typeof text !== 'string' || !text || agent.messages().at(-1)?.delivery !== 'streaming') return;
-      [spent, reads, streamed] = [spent + time, reads + 1, text.length];
+      [spent, reads, streamed] = [spent + user + system, reads + 1, text.length];
     },
   );
   const agent = library.streamResource({
@@ -72,7 +75,7 @@ async function readingTime(feed) {
   assert.ok(streamed > 0.99 * feed.answer.length, 'Too little of the answer showed as it streamed.');
   assert.deepEqual([turns().length, cards()[0]?.messageKey], [feed.before.length / 4 + 1, turns().at(-1)?.key]);
   agent.destroy();
-  return (1000 * spent) / reads;
+  return spent / reads;
 }
 
 /** @type {(name: string, small: [number, number], large: [number, number]) => Promise<void>} */

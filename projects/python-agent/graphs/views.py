@@ -9,7 +9,7 @@ from langgraph.config import get_store
 from langgraph.graph import MessagesState
 from langgraph.graph.ui import AnyUIMessage, delete_ui_message, push_ui_message, ui_message_reducer
 from langgraph.types import interrupt
-from pydantic import BaseModel
+from typing_extensions import TypedDict
 
 from .parts import knob, model, pause, say, says, sequence
 from .scripted import Json, Reply, Turn
@@ -29,7 +29,7 @@ class WithDocument(MessagesState):
     document: str
 
 
-class Outline(BaseModel):
+class Outline(TypedDict):
     title: str
     sections: list[dict[str, str]]
 

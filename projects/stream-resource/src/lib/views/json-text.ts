@@ -3,7 +3,7 @@ import { PartialJson } from '../state/partial-json';
 /** JSON starts the text, or follows a Markdown fence. A bracket in a sentence starts none. */
 const BEFORE_JSON = /^\s*(?=[{[])|```(?:json)?\s*(?=[{[])/i;
 /** Reading the end of a growing string copies all of it, so a long one is read once it has grown by this share. */
-const LEAST_GROWTH = 1 / 1024;
+const LEAST_GROWTH = 1 / 256;
 
 /** The JSON in one message's text, as that text grows. Each character is parsed once. */
 export class JsonText {

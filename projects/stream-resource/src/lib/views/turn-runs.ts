@@ -6,7 +6,7 @@ import type { LiveThread } from '../thread/live-thread';
 import type { ConversationTurn } from './turns';
 
 /**
- * A run's input names its question, so the list of runs will do for most threads. A regeneration has no input, and
+ * A run's input names its question, so the list of runs will do for most threads. A regeneration brings none, and
  * only the checkpoints tell which answer is its own: those are loaded as far back as the oldest regeneration.
  *
  * @returns The runs' ids, in the order of `turns`.
@@ -17,8 +17,9 @@ export async function findTurnRuns(
 ): Promise<(string | undefined)[]> {
   const { link, history } = thread;
   const runs = link.can('allRuns') ? await link.call('allRuns', {}) : undefined;
-  const asked = runsByQuestion(runs ?? [], link.address.messagesKey, turns);
-  const forks = runs?.filter(({ forkedAt, input }) => forkedAt && !input);
+  const { messagesKey } = link.address;
+  const asked = runsByQuestion(runs ?? [], messagesKey, turns);
+  const forks = runs?.filter((run) => run.forkedAt && !questionOf(run, messagesKey));
   if (forks?.length === 0 || !link.can('history')) return forks?.length ? [] : asked;
 
   const { store } = history;
@@ -31,6 +32,10 @@ export async function findTurnRuns(
   return turns.map(({ messages }, at) => messages.map(({ key }) => writers.get(key)).findLast(Boolean) ?? asked[at]);
 }
 
+function questionOf({ input }: RunRecord, messagesKey: string): unknown {
+  return toList(input?.[messagesKey]).findLast((message) => typeOf(fieldsOf(message)) === 'human');
+}
+
 function runsByQuestion(
   runs: readonly RunRecord[],
   messagesKey: string,
@@ -38,8 +43,9 @@ function runsByQuestion(
 ): (string | undefined)[] {
   const asked: { questionId: string | undefined; runId: string }[] = [];
   let open: (typeof asked)[number] | undefined;
-  for (const { id, input, forkedAt } of runs) {
-    const question = toList(input?.[messagesKey]).findLast((message) => typeOf(fieldsOf(message)) === 'human');
+  for (const run of runs) {
+    const { id, forkedAt } = run;
+    const question = questionOf(run, messagesKey);
     if (question) asked.push((open = { questionId: idOf(question), runId: id }));
     // A resume or a retry carries on with the turn before it.
     else if (open && !forkedAt) open.runId = id;
