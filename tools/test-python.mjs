@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { ensureInstalled } from './ensure-installed.mjs';
 import { runBin } from './package/run.mjs';
 import { ensurePython, PYTHON_PROJECT } from './python/environment.mjs';
-import { startPythonServer } from './python/server.mjs';
+import { exitWith, startPythonServer } from './python/server.mjs';
 
 const CHECKS = [['ruff', 'check'], ['ruff', 'format', '--check'], ['mypy']];
 
@@ -30,10 +30,7 @@ function runSpecs(url) {
 ensureInstalled();
 if (process.env['AGENT_URL']) process.exit(runSpecs(process.env['AGENT_URL']) ? 0 : 1);
 
-const server = await startPythonServer().catch((/** @type {Error} */ { message }) => {
-  console.error(message);
-  process.exit(1);
-});
+const server = await startPythonServer().catch(exitWith);
 const results = [checkPython(), runSpecs(server.url)];
 await server.stop();
 process.exit(results.every(Boolean) ? 0 : 1);

@@ -5,6 +5,16 @@ import { NO_TELEMETRY } from '../agent-server.mjs';
 import { ensurePython, PYTHON_PROJECT } from './environment.mjs';
 
 /**
+ * For a script: a server that cannot start ends it with the reason.
+ * @param {Error} error
+ * @returns {never}
+ */
+export function exitWith({ message }) {
+  console.error(message);
+  process.exit(1);
+}
+
+/**
  * Starts the Python stand-in server on loopback, and resolves once it listens. It never outlives this process.
  * @param {number} [port] Default: a free one.
  * @returns {Promise<{ url: string, stop: () => Promise<void> }>}
