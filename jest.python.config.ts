@@ -7,11 +7,12 @@ const SPECS = [
   'basics/{bad-input,options,patterns}',
   'branches/{long-thread,tree-model,versions}',
   'channels/{lean,optimistic}',
+  'content/{functional,habits}',
   'engine/{decisions,nothing-lost,smaller-kinds,users,writes}',
   'integration/threads',
   'resilience/{impatience,last-state,left-behind,overlap,reconnect,replay,restoring,sending,switching}',
   'servers/*',
-  'subgraphs/{sub-agents,subgraphs}',
+  'subgraphs/{deep-agents,sub-agents,subgraphs}',
   'tools/{browser-tools,tool-calls}',
   'views/*',
 ];

@@ -13,6 +13,7 @@ const RACES = [
   ['40,000 tokens in bursts', { kind: 'tokens', size: 40_000, bursts: true }, 1.5, 4],
   ['100 kB of tool arguments', { kind: 'arguments', size: 100_000 }, 2, 25],
   ['50 snapshots of 1,000 messages', { kind: 'snapshots', size: 50, earlier: 1000 }, 2, 1.2],
+  ['50 snapshots whose messages come last', { kind: 'snapshots', size: 50, earlier: 1000, messagesLast: true }, 2, 1.2],
 ];
 
 /** @type {[name: string, workload: Workload, tenfold: Partial<Workload>][]} */
@@ -27,10 +28,23 @@ const SCALES = [
   ['Arguments, one string: 100 kB → 1 MB', { kind: 'arguments', size: 100_000 }, { size: 1_000_000 }],
   ['Arguments, one list: 100 kB → 1 MB', { kind: 'rows', size: 100_000 }, { size: 1_000_000 }],
 ];
+/** @type {[name: string, workload: string, size: number][]} */
+const GROWTHS = [
+  ['Messages from one node', 'update', 1200],
+  ['Messages in one turn, with their versions', 'turn', 1000],
+  ['Tool calls in one answer', 'calls', 400],
+  ['Parallel tasks of a node', 'nodes', 400],
+  ['Parallel subgraphs', 'subgraphs', 400],
+  ['Parallel interrupts', 'interrupts', 400],
+  ['Custom events before a restart', 'restart', 4000],
+  ['Keys of the state', 'keys', 1000],
+];
 const MOST_TENFOLD_COST = 12;
 const MOST_TIMES_JSON = 3;
 /** What may be left of a closed thread, as a share of what it held: the heap cannot be read more exactly. */
 const MOST_LEFT = 0.1;
+/** What a run may hold, as a share of the bytes that have passed through it. */
+const MOST_OF_TRAFFIC = 0.02;
 
 const RUNS = Number(process.env['BENCH_RUNS'] ?? 40);
 /** A client that has used this much CPU is not run again: noise matters less to a long run. */
@@ -85,6 +99,13 @@ for (const [name, workload, tenfold] of SCALES.filter(([name]) => name.includes(
   );
   row(large / small <= MOST_TENFOLD_COST, name, ms(small), ms(large), (large / small).toFixed(1));
 }
+for (const [name, workload, size] of GROWTHS.filter(([name]) => name.includes(only))) {
+  const [small = 0, large = 0] = [size, size * 10].map((count) =>
+    Math.min(...Array.from({ length: SCALE_RUNS }, () => Number(node('cpu/growth.mjs', [workload, String(count)])))),
+  );
+  const label = `${name}: ${size.toLocaleString('en')} → ${(size * 10).toLocaleString('en')}`;
+  row(large / small <= MOST_TENFOLD_COST, label, ms(small), ms(large), (large / small).toFixed(1));
+}
 
 if ('Memory'.includes(only)) {
   console.log();
@@ -94,4 +115,8 @@ if ('Memory'.includes(only)) {
     const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;
     row(holds, `800 messages, ${how}`, kB(json), `${kB(open)} (${(open / json).toFixed(2)})`, kB(closed));
   }
+  console.log();
+  row(true, 'Memory in mid-run', 'Traffic', `Retained (at most ${MOST_OF_TRAFFIC * 100}%)`);
+  const { traffic, held } = JSON.parse(node('cpu/traffic.mjs', ['500'], STEADY_CODE));
+  row(held <= MOST_OF_TRAFFIC * traffic, '1,000 events of 200 kB, with long ids', kB(traffic), kB(held));
 }

@@ -3,11 +3,11 @@ import { RUN_ID, THREAD_ID } from './workloads.mjs';
 
 /** @typedef {(url: string | URL | Request, init?: RequestInit) => Promise<Response>} Fetch */
 
-/** @type {(id: string, parent: string | null, messages: unknown[]) => object} */
-const state = (id, parent, messages) => ({
+/** @type {(id: string, parent: string | null, messages: unknown[], tasks?: object[]) => object} */
+const state = (id, parent, messages, tasks = []) => ({
   values: { messages },
-  next: [],
-  tasks: [],
+  next: tasks.map(() => 'ask'),
+  tasks,
   metadata: {},
   checkpoint: { thread_id: THREAD_ID, checkpoint_ns: '', checkpoint_id: id },
   parent_checkpoint: parent && { thread_id: THREAD_ID, checkpoint_ns: '', checkpoint_id: parent },
@@ -50,7 +50,7 @@ export function fakeFetch(nextFeed, beforeRead, stored = []) {
     if (pathname.endsWith('/runs')) return Response.json([]);
     if (pathname.endsWith(RUN_ID)) return Response.json({ run_id: RUN_ID, status: isOver ? 'success' : 'running' });
     const past = [state('1', '0', feed?.before ?? stored), state('0', null, [])];
-    const states = isOver ? [state('2', '1', feed?.after ?? []), ...past] : past;
+    const states = isOver ? [state('2', '1', feed?.after ?? [], feed?.tasks), ...past] : past;
     if (pathname.endsWith('/history')) return Response.json(states);
     return pathname.endsWith('/state') ? Response.json(states[0]) : new Response('Not found', { status: 404 });
   };

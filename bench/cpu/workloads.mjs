@@ -6,11 +6,12 @@
  * @property {number} size Tokens, bytes of arguments, or snapshots.
  * @property {number} [earlier] Messages that the thread already has.
  * @property {boolean} [bursts] Reads of 64 kB, in place of one event each.
+ * @property {boolean} [messagesLast] In snapshots, another key stands before the messages.
  * @property {boolean} [intercepted] Requests pass an interceptor of `withHttpClient()`.
  * @property {boolean} [readsAll] The view also reads `toolCalls()`, `history()` and `versions()`.
  *
  * @typedef {Record<string, unknown>} Message
- * @typedef {{ reads: Uint8Array[], before: Message[], after: Message[], answer: string }} Feed
+ * @typedef {{ reads: Uint8Array[], before: Message[], after: Message[], answer: string, tasks?: object[] | undefined }} Feed
  */
 
 export const THREAD_ID = '0199c0de-0000-7000-8000-000000000001';
@@ -87,11 +88,11 @@ export const conversation = (count) =>
   });
 
 /** @type {(workload: Workload) => Feed} */
-export function feedOf({ kind, size, earlier = 0, bursts }) {
+export function feedOf({ kind, size, earlier = 0, bursts, messagesLast }) {
   const before = conversation(earlier);
   const asked = [...before, message('human', QUESTION.id, QUESTION)];
   const { events, stored, answer } =
-    kind === 'tokens' ? tokens(size) : kind === 'snapshots' ? steps(size, asked) : call(kind, size);
+    kind === 'tokens' ? tokens(size) : kind === 'snapshots' ? steps(size, asked, messagesLast) : call(kind, size);
   const after = [...asked, stored];
   const text = frames([
     ['metadata', { run_id: RUN_ID, attempt: 1 }],
@@ -143,16 +144,19 @@ function call(kind, bytes) {
   };
 }
 
-/** @type {(count: number, messages: Message[]) => Answer} */
-function steps(count, messages) {
+/** @type {(count: number, messages: Message[], messagesLast?: boolean) => Answer} */
+function steps(count, messages, messagesLast) {
   /** @type {[string, unknown][]} */
-  const events = Array.from({ length: count }, (_, step) => ['values', { messages, step }]);
+  const events = Array.from({ length: count }, (_, step) => [
+    'values',
+    messagesLast ? { step, messages } : { messages, step },
+  ]);
   const done = tokens(1);
   return { ...done, events: [...events, ...done.events] };
 }
 
 /** @type {(bytes: Uint8Array) => Uint8Array[]} */
-function inBursts(bytes) {
+export function inBursts(bytes) {
   return Array.from({ length: Math.ceil(bytes.length / BURST_BYTES) }, (_, at) =>
     bytes.subarray(at * BURST_BYTES, (at + 1) * BURST_BYTES),
   );

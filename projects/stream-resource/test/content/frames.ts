@@ -3,9 +3,13 @@ import { page } from '../support/page';
 import { agentUrl } from '../support/server';
 
 /** A ref on the real server, and what it showed after each event of its runs. */
-export function filmed(assistantId: string, configurable = {}, { apiUrl = agentUrl(), ...options } = {} as never) {
+export function filmed(
+  assistantId: string,
+  configurable = {},
+  { apiUrl = agentUrl(), fetch, ...options } = {} as never,
+) {
   const frames: ReturnType<typeof frameOf>[] = [];
-  const transport = new FetchStreamTransport({ apiUrl });
+  const transport = new FetchStreamTransport({ apiUrl, fetch });
   const stream = transport.stream.bind(transport);
   transport.stream = async function* (request) {
     for await (const event of stream(request)) {

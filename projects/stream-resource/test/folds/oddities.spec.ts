@@ -66,7 +66,7 @@ describe('other events', () => {
     expect(agent.error()).toBeUndefined();
   });
 
-  it('takes no state from updates, and no node from a cached one', async () => {
+  it('takes no state from updates, and lists a cached node too', async () => {
     const { script, agent } = await started();
     await script.emit(
       event('updates', { empty: {} }),
@@ -77,7 +77,7 @@ describe('other events', () => {
     );
     expect(script.rows).toEqual(['hi:done']);
     expect(agent.value().count).toBeUndefined();
-    expect(agent.nodes().map(({ name }) => name)).toEqual(['empty', 'none', 'trim']);
+    expect(agent.nodes().map(({ name }) => name)).toEqual(['empty', 'none', 'trim', 'old']);
   });
 
   it('passes on any JSON value as a custom event', async () => {

@@ -14,6 +14,8 @@ export interface Writer {
   fanOut?: number | undefined;
   /** Whether a model writes, and not the node's own code. */
   fromModel: boolean;
+  /** The name of the agent that the node belongs to. */
+  agent?: string | undefined;
 }
 
 /** How the server says that a run ended. `gone`: it was rolled back. */
@@ -36,11 +38,18 @@ export type AgentEvent =
   | { type: 'snapshot'; path: string; values: Values }
   /** The root's state, but for its messages, has changed in mid-step. */
   | { type: 'state'; values: Values }
-  /** Nodes have returned. `outputs` is by node, as `channelSignal()` gets it. */
+  /**
+   * Nodes have returned. `outputs` is by node, as `channelSignal()` gets it. Where it has a node's key, that is all the
+   * node wrote, and its other messages go.
+   */
   | { type: 'update'; path: string; nodes: readonly string[]; outputs: Values }
   | { type: 'task'; path: string; id: string; name: string; status: NodeStatus }
-  /** With no interrupts, a static breakpoint. */
-  | { type: 'interrupt'; interrupts: Interrupt[] }
+  /** A subgraph has started or ended. With `toolCallId` it is a sub-agent, which stays out of the conversation. */
+  | { type: 'subgraph'; path: string; status: NodeStatus; toolCallId?: string | undefined; label?: string | undefined }
+  /** What a tool in the graph at `path` has yielded. `undefined` clears it. */
+  | { type: 'progress'; path: string; toolCallId: string; data: unknown }
+  /** With no interrupts, a static breakpoint. `path` names the subgraph that asks. */
+  | { type: 'interrupt'; interrupts: Interrupt[]; path?: string }
   | { type: 'custom'; path: string; data: unknown }
   /** An event could not be read, so only the server's state can tell what it held. */
   | { type: 'unreadable' }

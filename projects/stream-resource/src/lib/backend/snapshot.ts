@@ -13,7 +13,7 @@ export interface Snapshot {
   isStored?: boolean;
   /** A write made the checkpoint, and no run. */
   isWrite?: boolean;
-  /** The input that the next checkpoint holds, where this one records it. */
+  /** The input that the next checkpoint holds, where this one records it. At a pause: the input being worked on. */
   input?: Values | undefined;
   /** The nodes that would run next. Absent if the server does not say. */
   next?: string[] | undefined;

@@ -4,8 +4,9 @@ import { isRecord, type Values } from '../protocol/json';
 import type { StreamTransport } from '../transport/stream-transport';
 import { type Client, clientOf, missingMember } from './client';
 import { findForks } from './fork-hints';
+import { withNewerModes } from './newer-modes';
 import { type OpenRun, withOneContext } from './one-context';
-import { parseState } from './parse-state';
+import { explainNoState, parseState } from './parse-state';
 import { findStandstill, reviewPause } from './paused-state';
 import { withPythonFork } from './python-forks';
 import { withPythonMessages } from './python-messages';
@@ -40,6 +41,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
   const client = (request: OnThread): Client => clientOf(transport, request);
   const metadataOf = ({ messages, metadata }: ThreadDetails): Values => threadMetadata(assistantId, messages, metadata);
   const oneContext = withOneContext();
+  const newerModes = withNewerModes();
 
   async function prepare({ spec, ...request }: OnThread & { spec: RunSpec }): Promise<PreparedRun> {
     const body = withPythonFork(runBody(target, spec), spec);
@@ -49,7 +51,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     return {
       open(opening) {
         const open: OpenRun = (sent) => transport.stream({ threadId: request.threadId, ...opening, body: sent });
-        return oneContext(open, spec)(body);
+        return oneContext(target.toolProgress ? newerModes(open) : open, spec)(body);
       },
       reader: new LangGraphReader(messagesKey, body.stream_mode.includes('updates')),
     };
@@ -85,7 +87,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
         ({ thread_id: id, status, updated_at }) => ({ id, version: status + updated_at, isBusy: status === 'busy' }),
       ),
     cancel: (request) => cancelRun(client(request), request.runId, request.action),
-    snapshot: (request) => client(request)('getState', request).then(parseState),
+    snapshot: (request) => client(request)('getState', request).then(parseState, explainNoState),
     review: (request) => reviewPause(client(request), replayOf(transport, request), request.snapshot, request.pending),
     standstill: (request) => findStandstill(client(request), request.snapshot),
     history: async (request) => (await client(request)('getHistory', request)).map(parseState),

@@ -1,16 +1,22 @@
 import type { AgentEvent, Writer } from '../backend/agent-event';
-import { asString, isRecord, toList, type Values } from '../protocol/json';
+import { asString, getOwn, isRecord, toList, type Values } from '../protocol/json';
 import type { NodeStatus } from '../protocol/progress';
-import { INTERRUPT, parseInterrupts, withoutInterrupts } from './parse-state';
+import { INTERRUPT, parseInterrupts, parseValues } from './parse-state';
 
 const UNREADABLE: AgentEvent = { type: 'unreadable' };
 const NO_METADATA: Values = {};
+const LIFECYCLE: Record<string, NodeStatus> = {
+  started: 'running',
+  completed: 'done',
+  interrupted: 'interrupted',
+  failed: 'error',
+};
 
 /** Turns the events of one run into the engine's. */
 export class EventParser {
   readonly #messagesKey: string;
   /** The transport gives the tokens of one model call the same metadata. */
-  readonly #writers = new WeakMap<Values, Writer>();
+  readonly #writers = new WeakMap<Values, { path: string; writer: Writer }>();
 
   constructor(messagesKey: string) {
     this.#messagesKey = messagesKey;
@@ -20,24 +26,30 @@ export class EventParser {
   parse(mode: string, path: string, data: unknown): AgentEvent[] {
     if (mode === 'messages') return [this.#token(path, data)];
     if (mode === 'custom') return data === undefined ? [] : [{ type: 'custom', path, data }];
-    if (mode === 'metadata') return isRecord(data) ? [{ type: 'start', runId: asString(data['run_id']) }] : [];
-    if (!/^(values|updates|tasks)$/.test(mode)) return [];
-    if (!isRecord(data)) return [UNREADABLE];
-    if (mode === 'tasks') return [parseTask(path, data)];
+    if (mode === 'values' && !path && data !== undefined && !isRecord(data))
+      return this.#snapshot('', parseValues(data));
+    if (!isRecord(data)) return /^(values|updates|tasks)$/.test(mode) ? [UNREADABLE] : [];
+    if (mode !== 'values' && mode !== 'updates') return parseNews(mode, path, data);
     const step = mode === 'updates' ? [parseUpdate(path, data)] : this.#snapshot(path, data);
-    return INTERRUPT in data ? [{ type: 'interrupt', interrupts: parseInterrupts(data[INTERRUPT]) }, ...step] : step;
+    if (!(INTERRUPT in data)) return step;
+    return [{ type: 'interrupt', path, interrupts: parseInterrupts(data[INTERRUPT]) }, ...step];
   }
 
   #token(path: string, data: unknown): AgentEvent {
     if (!Array.isArray(data) || !isRecord(data[0])) return UNREADABLE;
+    const message = data[0];
     const metadata = isRecord(data[1]) ? data[1] : NO_METADATA;
-    let writer = this.#writers.get(metadata);
-    if (writer?.path !== path) this.#writers.set(metadata, (writer = parseWriter(path, metadata)));
-    return { type: 'token', message: data[0], writer };
+    let known = this.#writers.get(metadata);
+    if (known?.path !== path) this.#writers.set(metadata, (known = { path, writer: parseWriter(path, metadata) }));
+    const { writer } = known;
+    // On JS a chunk has the type of a whole message, but only a chunk has a field for pieces of calls.
+    const isWhole =
+      !writer.fromModel && message['type'] === 'ai' && message['tool_calls'] && !message['tool_call_chunks'];
+    return { type: isWhole ? 'message' : 'token', message, writer };
   }
 
   #snapshot(path: string, data: Values): AgentEvent[] {
-    const values = withoutInterrupts(data);
+    const values = parseValues(data);
     // On JS an interrupt's `values` holds no state.
     if (values !== data && !Object.keys(values).length) return [];
     return [path || Array.isArray(values[this.#messagesKey] ?? []) ? { type: 'snapshot', path, values } : UNREADABLE];
@@ -46,21 +58,38 @@ export class EventParser {
 
 function parseWriter(path: string, metadata: Values): Writer {
   const node = asString(metadata['langgraph_node']) ?? '';
-  const sendIndex = toList(metadata['langgraph_path'])[1];
+  const task = asString(metadata['langgraph_checkpoint_ns']) ?? (path ? `${path}|${node}` : node);
+  const origin = toList(metadata['langgraph_path'])[1];
+  // Python names a task as if it were a subgraph: the one that pushes a message, and those around a functional task.
+  let ownSteps = 1;
+  for (let caller = origin; Array.isArray(caller); caller = caller[1]) ownSteps++;
   return {
     node,
-    path,
-    task: asString(metadata['langgraph_checkpoint_ns']) ?? (path ? `${path}|${node}` : node),
+    path: path && (ownSteps > 1 || path === task) ? task.split('|').slice(0, -ownSteps).join('|') : path,
+    task,
     tags: toList(metadata['tags']) as string[],
-    fanOut: typeof sendIndex === 'number' ? sendIndex : undefined,
+    fanOut: typeof origin === 'number' ? origin : undefined,
     fromModel: !!(metadata['ls_model_type'] ?? metadata['ls_provider']),
+    agent: asString(metadata['lc_agent_name']),
   };
 }
 
 function parseUpdate(path: string, outputs: Values): AgentEvent {
-  const isRepeat = isRecord(outputs['__metadata__']) && outputs['__metadata__']['cached'];
-  const nodes = isRepeat ? [] : Object.keys(outputs).filter((name) => !name.startsWith('__'));
-  return { type: 'update', path, nodes, outputs };
+  return { type: 'update', path, nodes: Object.keys(outputs).filter((name) => !name.startsWith('__')), outputs };
+}
+
+/** The modes that only add detail. An event of the wrong shape is skipped. */
+function parseNews(mode: string, path: string, data: Values): AgentEvent[] {
+  if (mode === 'metadata') return [{ type: 'start', runId: asString(data['run_id']) }];
+  if (mode === 'tasks') return [parseTask(path, data)];
+  const event = asString(data['event']) ?? '';
+  const toolCallId = asString(data['toolCallId'] ?? data['tool_call_id']);
+  if (mode === 'tools' && toolCallId && /^on_tool_(start|event)$/.test(event)) {
+    return [{ type: 'progress', path, toolCallId, data: data['data'] }];
+  }
+  const status = mode === 'lifecycle' && path && getOwn(LIFECYCLE, event);
+  // Without a call, a start says no more than the subgraph's first snapshot does.
+  return status && (toolCallId || status !== 'running') ? [{ type: 'subgraph', path, status, toolCallId }] : [];
 }
 
 function parseTask(path: string, task: Values): AgentEvent {

@@ -1,4 +1,5 @@
 import type { Snapshot, Task } from '../backend/snapshot';
+import { advise, StreamResourceError } from '../protocol/error';
 import { asString, filterKeys, isRecord, parseJson, toList, type Values } from '../protocol/json';
 import type { Interrupt, ThreadState } from '../protocol/wire';
 
@@ -10,7 +11,7 @@ export function parseState(state: ThreadState): Snapshot {
   // The checkpoint before an input records that input.
   const input = tasks.find(({ name }) => name === '__start__')?.['result'];
   return {
-    values: isRecord(state.values) ? withoutInterrupts(state.values) : {},
+    values: parseValues(state.values),
     checkpointId: asString(state.checkpoint?.checkpoint_id),
     parentId: asString(state.parent_checkpoint?.checkpoint_id),
     runId: asString(state.metadata?.['run_id']),
@@ -21,6 +22,20 @@ export function parseState(state: ThreadState): Snapshot {
     tasks: state.tasks || !state.values ? tasks.map((task) => parseTask(task, next ?? [])) : undefined,
     state,
   };
+}
+
+/** An entrypoint of the functional API has no state until it returns, and then whatever it has returned. */
+export function parseValues(values: unknown): Values {
+  if (isRecord(values)) return withoutInterrupts(values);
+  const items = toList(values);
+  if (!items.length) return {};
+  return items.every((item) => isRecord(item) && 'content' in item) ? { messages: values } : { result: values };
+}
+
+export function explainNoState(problem: unknown): never {
+  if (!(problem instanceof StreamResourceError) || problem.status !== 500) throw problem;
+  const advice = ngDevMode && 'Aegra answers so for an entrypoint that is paused, or has returned no object.';
+  throw new StreamResourceError(problem.code, advise(problem.message, advice), { ...problem, cause: problem });
 }
 
 export function parseInterrupts(raw: unknown): Interrupt[] {

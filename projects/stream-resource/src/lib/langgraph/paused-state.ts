@@ -56,7 +56,21 @@ export async function reviewPause(
     .map((task) => replayed?.subAgents.filter(({ id }) => id.startsWith(task.id)) ?? subAgentsOf(client, task));
   tasks.push(...(await Promise.all(subAgents)).flat());
   const missing = unfinished.map(({ name }) => name).filter((name) => !next.includes(name));
-  return { ...snapshot, tasks, next: [...next, ...missing] };
+  return {
+    ...snapshot,
+    tasks,
+    next: [...next, ...missing],
+    input: pending ? undefined : await inputAt(client, snapshot),
+  };
+}
+
+/** Only an entrypoint of the functional API pauses at the checkpoint of its input, which then only its run has. */
+async function inputAt(client: Client, { state, runId }: Snapshot): Promise<Values | undefined> {
+  if (!runId || state.metadata?.source !== 'input') return undefined;
+  return client('getRun', { runId }).then(
+    (run) => parseRun(run).input ?? undefined,
+    () => undefined,
+  );
 }
 
 /** A state does not tell a breakpoint from a failure or a cancel. The run that left it does. */

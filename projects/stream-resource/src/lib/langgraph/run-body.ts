@@ -12,6 +12,7 @@ export interface RunTarget {
   assistantId: string;
   messagesKey: string;
   streamMode: readonly string[];
+  toolProgress?: boolean | undefined;
   /** The ref folds updates itself, and needs no snapshots. */
   isLean: boolean;
 }

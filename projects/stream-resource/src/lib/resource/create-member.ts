@@ -22,6 +22,7 @@ export function createMember(
     assistantId,
     messagesKey,
     streamMode,
+    toolProgress: settings.toolProgress,
     isLean: asksForLean && !!channels,
   });
   return {

@@ -70,6 +70,8 @@ export interface StreamResourceOptions<
   messagesKey?: NoInfer<keyof T & string>;
   /** What to ask the server for. Default: snapshots, tokens, updates and custom events. */
   streamMode?: StreamMode | readonly StreamMode[];
+  /** Also asks for what tools yield, and for the call that each sub-agent serves, where the server has that. */
+  toolProgress?: boolean;
   /** Which streamed messages enter `messages()`. Default: all but those of a subgraph inside a tool call. */
   showMessage?: (origin: MessageOrigin) => boolean;
   /** Least milliseconds between token updates; the first comes at once. `false` publishes every event. Default: 16. */

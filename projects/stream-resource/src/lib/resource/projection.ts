@@ -7,6 +7,7 @@ import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
 import { toMessage } from '../state/message';
 import { shareFields, shareItems } from '../state/share';
+import type { Asking } from '../state/subgraphs';
 import { ToolCalls } from '../state/tool-calls';
 import type { Submission } from '../thread/outbox/submission';
 import type { ThreadView } from '../thread/thread-view';
@@ -109,7 +110,7 @@ export class Projection {
       queue: view.queued.map((submission) => this.#entryFor(submission)),
       unsent: view.unsent.map((submission) => this.#unsentEntryFor(submission, messages)),
       toolCalls: this.#pairing(tail),
-      subgraphs: view.subgraphs.list,
+      subgraphs: view.subgraphs.list(askingOf(view)),
     });
   }
 
@@ -137,12 +138,12 @@ export class Projection {
       if (hasCalls) of.toolCalls.next(this.#pairing(tail));
     }
     if (tail.length < this.#view.tail.length) of.layers.next({ ...of.layers.value });
-    if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list });
+    if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list(askingOf(this.#view)) });
   }
 
   #pairing(tail: BaseMessage[]): () => ToolCall[] {
-    const { base, openCalls } = this.#view;
-    return () => this.#toolCalls.list(base, tail, openCalls);
+    const view = this.#view;
+    return () => this.#toolCalls.list(view.base, tail, view.openCalls, view.subgraphs.annotator(askingOf(view)));
   }
 
   #showTimeline({ tree, tip }: Branches): void {
@@ -204,4 +205,8 @@ export class Projection {
     });
     isAsync = true;
   }
+}
+
+function askingOf({ interrupts, plain }: ThreadView): Asking {
+  return { interrupts, isAtRest: plain.connection === 'idle' };
 }

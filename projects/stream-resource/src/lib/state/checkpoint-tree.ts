@@ -4,7 +4,7 @@ import type { BaseMessage } from '../protocol/messages';
 import type { ThreadState } from '../protocol/wire';
 import type { Conversation } from './conversation';
 import { share } from './share';
-import type { Committed } from './subgraphs';
+import type { Committed } from './scope';
 import { Transcript } from './transcript';
 
 /** A loaded checkpoint. */

@@ -20,6 +20,8 @@ interface StreamingCall {
   text: { input: string } | undefined;
 }
 
+const END_REASON = /^(finish|stop|done)_?reason$/i;
+
 /** The sum of one answer's chunks. */
 export class Chunks {
   #content: MessageContent = '';
@@ -32,6 +34,16 @@ export class Chunks {
   /** Those that have a name. */
   readonly #calls: StreamingCall[] = [];
   #shownCalls: MessageToolCall[] = [];
+
+  get hasCalls(): boolean {
+    return this.#calls.length > 0;
+  }
+
+  /** Whether the provider has said why the answer ends. */
+  get isFinished(): boolean {
+    const metadata = this.#fields['response_metadata'];
+    return isRecord(metadata) && Object.keys(metadata).some((name) => END_REASON.test(name) && metadata[name]);
+  }
 
   add(chunk: Values): void {
     for (const name in chunk) {

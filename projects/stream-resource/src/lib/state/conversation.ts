@@ -3,7 +3,7 @@ import { filterKeys, toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import { Draft } from './draft';
 import { Keys } from './keys';
-import { idOf } from './message';
+import { idOf, toMessage } from './message';
 import { Overlay } from './overlay';
 import { share, shareWithin } from './share';
 import { isWithin, tasksOf, waitingTasksOf } from './tasks';
@@ -64,6 +64,31 @@ export class Conversation {
     this.transcript = this.overlay.handOver(this.transcript, this.#rawIn(this.values), mayBeIn);
   }
 
+  /** The graph is at work on the input that is being sent, though no state holds it. */
+  accept(): void {
+    for (const draft of this.overlay.live.filter(({ source, isPaused }) => !source && !isPaused)) {
+      draft.isAccepted = true;
+      draft.mark('done');
+    }
+  }
+
+  /** Takes what such a graph has returned. The input stays if that lacks it, and if it has no messages, so do the answers. */
+  commitResult(result: Values): void {
+    const { overlay } = this;
+    const previous = this.transcript.messages;
+    const keepsAll = !this.#rawIn(result).length && overlay.live.some((draft) => draft.isAccepted);
+    this.commit(result);
+    // The graph's own whole messages only repeat what it saves, which may be of earlier turns.
+    const isAnswer = ({ source, isVisible }: Draft): boolean =>
+      isVisible && !!(source?.fromModel || source?.task.includes('|'));
+    const left = overlay.live.filter((draft) => draft.isAccepted || (keepsAll && isAnswer(draft)));
+    if (!left.length) return;
+    const { messages } = this.transcript;
+    for (const draft of left) draft.mark('done');
+    overlay.kept.add(left, previous);
+    overlay.kept.follow(previous, messages, new Set(messages.map(({ key }) => key)));
+  }
+
   /** Takes the values of a fetched state, which hold nothing from the tasks that it lists as unfinished. */
   adopt(snapshot: Snapshot): void {
     let { values } = snapshot;
@@ -80,6 +105,7 @@ export class Conversation {
       const namespace = draft.source?.task;
       draft.isInternal ||= !!namespace?.includes(':') && !tasks.some((task) => isWithin(namespace, task));
     }
+    if (waitingTasksOf(snapshot).length) this.#recall(snapshot.input);
     this.#writers = tasks.flatMap(({ name, writes }) => toList(writes?.[this.messagesKey]).map(() => name));
   }
 
@@ -145,9 +171,17 @@ export class Conversation {
     return draft;
   }
 
+  /** Shows the input of a graph that has paused without storing it, unless this page has sent it. */
+  #recall(input: Values = {}): void {
+    if (this.overlay.live.some((draft) => draft.isAccepted)) return;
+    const unstored = this.#rawIn(input).filter((raw) => !this.#has(raw));
+    unstored.forEach((raw, at) => (this.hold(toMessage(raw, this.keys.of(idOf(raw))), at).isAccepted = true));
+  }
+
   /** A submission that is tried again may have been stored the first time. */
   #unstored(messages: readonly BaseMessage[]): BaseMessage[] {
-    return messages.filter(({ key }) => !this.transcript.messages.some((stored) => stored.key === key));
+    const stored = new Set(this.transcript.messages.map(({ key }) => key));
+    return messages.filter(({ key }) => !stored.has(key));
   }
 
   #has(raw: unknown): boolean {

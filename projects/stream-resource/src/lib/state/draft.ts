@@ -12,6 +12,8 @@ export interface Source {
   rootNode: string;
   /** Sorts as the server orders the writes of one step. */
   rank: string;
+  /** Whether its node may have other tasks in this step. */
+  isFannedOut: boolean;
   /** Whether it runs in a subgraph inside a tool call. */
   inTool: boolean;
   /** Whether a model wrote it, and not the node's own code. */
@@ -30,8 +32,12 @@ export class Draft {
   isClosed = false;
   /** It belongs to a pause: its task starts over when the run resumes. */
   isPaused = false;
-  /** Its step has ended without storing it, as with a subgraph's internal model call. */
+  /** Its task has ended without storing it, as with an internal model call. It no longer shows. */
   isInternal = false;
+  /** Input that the graph works on without having stored it, as the functional API does. */
+  isAccepted = false;
+  /** Its chunks so far, for as long as it is a guess that they are one message. */
+  pieces: Values[] | undefined;
   /** Its task has gone on to another message of its type, so it may have been an internal model call. */
   isFollowed = false;
   /** What the user already saw of it. A replay stays behind this until it has caught up. */
@@ -61,9 +67,18 @@ export class Draft {
 
   /** False until a chunk has brought something to show. */
   get isVisible(): boolean {
-    if (this.#isVisible) return true;
+    if (this.#isVisible || this.isInternal) return !this.isInternal;
     const { text, reasoning, tool_calls, content } = this.message;
     return (this.#isVisible = !!(text || reasoning || tool_calls?.length) || hasMedia(content));
+  }
+
+  get isFinished(): boolean {
+    return this.isClosed || !!this.#chunks?.isFinished;
+  }
+
+  /** It makes a call, and nothing says that its model got to the end of it. */
+  get isCutShort(): boolean {
+    return this.#delivery === 'streaming' && !!this.#chunks?.hasCalls && !this.isFinished;
   }
 
   /** Built when it is read, so that a burst of tokens makes one object. */
@@ -85,13 +100,25 @@ export class Draft {
     this.#isStale = true;
   }
 
+  /** Forgets every chunk but this one. */
+  restart(chunk: Values): void {
+    this.#chunks = this.pieces = undefined;
+    this.#isVisible = false;
+    this.add(chunk);
+  }
+
   /** Takes the whole message in place of the chunks so far. */
   replace(message: BaseMessage): void {
-    this.#chunks = this.seen = undefined;
+    this.#chunks = this.seen = this.pieces = undefined;
     this.#message = message;
     this.#delivery = message.delivery;
     this.#isStale = false;
     this.isClosed = this.#isVisible = true;
+  }
+
+  /** Its task has gone on. If its model failed in mid-call, that call must not look ready to run. */
+  finish(): void {
+    if (!this.isCutShort) this.mark('done');
   }
 
   mark(delivery: MessageDelivery): void {

@@ -17,5 +17,13 @@ export function sourceOf(writer: Writer, runId: string | null, inTool: boolean):
   const rootNode = namespace[0]?.split(':')[0] ?? node;
   // Nodes write in the order of their names, and then come the tasks that were fanned out, in their order.
   const rank = path || fanOut === undefined ? rootNode : `~${String(fanOut).padStart(6)}`;
-  return { origin: { node, namespace, tags, runId }, task, rootNode, rank, inTool, fromModel };
+  return {
+    origin: { node, namespace, tags, runId },
+    task,
+    rootNode,
+    rank,
+    isFannedOut: fanOut !== undefined,
+    inTool,
+    fromModel,
+  };
 }

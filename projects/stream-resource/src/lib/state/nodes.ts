@@ -1,31 +1,37 @@
 import type { NodeProgress, NodeStatus } from '../protocol/progress';
+import { setMember } from './groups';
 import { namespaceOf } from './namespace';
 
 /** One run's nodes. Without the `tasks` mode, a node is first seen at its first token, subgraph or update. */
 export class Nodes {
-  list: NodeProgress[] = [];
+  readonly #nodes: NodeProgress[] = [];
+  #list: NodeProgress[] | undefined;
   readonly #byTask = new Map<string, number>();
+  /** The positions of the running tasks of each node, oldest first. */
+  readonly #running = new Map<string, Set<number>>();
   #hasTasks = false;
 
+  get list(): NodeProgress[] {
+    return (this.#list ??= this.#nodes.slice());
+  }
+
   start(path: string, name: string, taskId: string): void {
-    const at = this.#byTask.get(taskId);
-    if (name && (at === undefined || !this.#hasTasks)) this.set(path, name, taskId, 'running');
+    if (name && !(this.#hasTasks && this.#byTask.has(taskId))) this.set(path, name, taskId, 'running');
   }
 
   set(path: string, name: string, taskId: string, status: NodeStatus): void {
-    const at = this.#byTask.get(taskId) ?? this.list.length;
+    const at = this.#byTask.get(taskId) ?? this.#nodes.length;
     if (taskId) this.#byTask.set(taskId, at);
-    this.#write(at, this.list[at] ?? { name, namespace: namespaceOf(path), status }, status);
+    if (this.#nodes[at]?.status === status) return;
+    this.#write(at, this.#nodes[at] ?? { name, namespace: namespaceOf(path), status }, status);
   }
 
   /** An update names no task, so it ends the node's oldest. */
   update(path: string, name: string): void {
     if (this.#hasTasks) return;
-    const at = this.list.findIndex(
-      (node) => node.status === 'running' && node.name === name && node.namespace.join('|') === path,
-    );
-    if (at < 0) this.set(path, name, '', 'done');
-    else this.#write(at, this.list[at]!, 'done');
+    const [at] = this.#running.get(`${path}|${name}`) ?? [];
+    if (at === undefined) this.set(path, name, '', 'done');
+    else this.#write(at, this.#nodes[at]!, 'done');
   }
 
   task(path: string, name: string, taskId: string, status: NodeStatus): void {
@@ -34,12 +40,12 @@ export class Nodes {
   }
 
   endAll(status: NodeStatus): void {
-    this.list.forEach((node, at) => node.status === 'running' && this.#write(at, node, status));
+    for (const running of this.#running.values()) for (const at of running) this.#write(at, this.#nodes[at]!, status);
   }
 
   #write(at: number, node: NodeProgress, status: NodeStatus): void {
-    if (this.list[at]?.status === status) return;
-    this.list = [...this.list];
-    this.list[at] = { ...node, status };
+    this.#nodes[at] = { ...node, status };
+    this.#list = undefined;
+    setMember(this.#running, `${node.namespace.join('|')}|${node.name}`, at, status === 'running');
   }
 }

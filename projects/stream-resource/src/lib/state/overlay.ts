@@ -1,9 +1,11 @@
 import { asString, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
+import { continues, isChunk, isPiece, namesCall } from './continuation';
 import { Draft, type Source } from './draft';
 import { Kept } from './kept';
 import type { Keys } from './keys';
 import { toMessage, typeOf } from './message';
+import { type NodeOutput, TaskDrafts } from './task-drafts';
 import type { Transcript } from './transcript';
 
 /** The messages that are shown but not committed: those of the step in flight, and those that were left behind. */
@@ -13,7 +15,7 @@ export class Overlay {
   readonly kept = new Kept();
   readonly #keys: Keys;
   readonly #byId = new Map<unknown, Draft>();
-  readonly #latestOfTask = new Map<string, Draft>();
+  readonly #tasks = new TaskDrafts();
   /** Ids under which committed messages streamed in this run. */
   readonly #handedOver = new Set<string>();
   /** Left behind by a run whose last state we have not seen, so they may be in it. */
@@ -30,6 +32,7 @@ export class Overlay {
   add(draft: Draft, at = this.live.length): void {
     this.live.splice(at, 0, draft);
     for (const id of draft.ids) this.#byId.set(id, draft);
+    this.#tasks.add(draft);
   }
 
   has(key: string): boolean {
@@ -40,9 +43,7 @@ export class Overlay {
     this.live = this.live.filter((draft) => {
       if (!isGone(draft)) return true;
       for (const id of draft.ids) this.#byId.delete(id);
-      if (draft.source && this.#latestOfTask.get(draft.source.task) === draft) {
-        this.#latestOfTask.delete(draft.source.task);
-      }
+      this.#tasks.delete(draft);
       return false;
     });
   }
@@ -50,43 +51,29 @@ export class Overlay {
   /** The path of nearly every token: one more chunk from the same model call. False if it is anything else. */
   extend(chunk: Values, metadata: unknown): boolean {
     const draft = this.#byId.get(chunk['id']);
-    if (!draft || draft.metadata !== metadata || draft.isClosed || !draft.isVisible) return false;
+    if (!draft || draft.metadata !== metadata || draft.isClosed || draft.pieces || !draft.isVisible) return false;
     draft.add(chunk);
     return true;
   }
 
-  /** Takes a chunk or a whole message. Returns its draft if that has just appeared. */
-  receive(raw: Values, source: Source, metadata: unknown, committed: Transcript, isWhole: boolean): Draft | undefined {
+  /** Takes a chunk or a whole message. Returns the drafts that have just appeared. */
+  receive(raw: Values, source: Source, writer: unknown, committed: Transcript, isWhole: boolean): Draft[] {
     const id = asString(raw['id']);
-    const type = typeOf(raw);
-    if (type === 'remove' || (id && (committed.indexOf(id) >= 0 || this.#handedOver.has(id)))) return undefined;
-    const latest = this.#latestOfTask.get(source.task);
+    if (typeOf(raw) === 'remove' || (id && this.#isRepeat(id, source, committed))) return [];
     const known = this.#byId.get(id);
-    if (known && !known.isPaused && known.source?.task !== source.task) return undefined;
-    const continued = known ?? (type === 'ai' && latest && continues(latest, raw, source) ? latest : undefined);
-    const draft = continued && !continued.isPaused ? continued : this.#start(type, source, known);
-    const wasVisible = draft === continued && draft.isVisible;
-    if (id && !draft.ids.includes(id)) {
-      draft.ids.push(id);
-      this.#byId.set(id, draft);
-    }
-    draft.seen ??= this.#reclaim(draft, id, known);
+    const parted = known?.pieces && isPiece(raw, source) && namesCall(id, known.pieces) ? this.#part(known) : [];
+    return parted.concat(this.#take(raw, source, writer, isWhole) ?? []);
+  }
 
-    const isRestated = draft.source!.fromModel && !source.fromModel;
-    // A node that stores its model's answer under a new id sends it again. It may also have added a message of its
-    // own, which then shows with the snapshot.
-    if (isRestated && !known) draft.mark('done');
-    else if (isWhole || type !== 'ai' || isRestated || (draft.isChunked && !isChunk(raw))) {
-      draft.replace(toMessage(raw, draft.key, 'done', source.origin));
-    } else {
-      draft.metadata = metadata;
-      draft.isChunked ||= isChunk(raw);
-      draft.add(raw);
-    }
-
-    if (wasVisible || !draft.isVisible) return undefined;
-    this.#supersede(draft);
-    return draft;
+  /** A node of the graph at `path` has returned. */
+  settle(path: string, node: string, output: NodeOutput, committed: Transcript): void {
+    this.#tasks.settle(
+      path,
+      node,
+      output,
+      (id) => this.#byId.get(id),
+      (id) => committed.indexOf(id) >= 0,
+    );
   }
 
   /**
@@ -125,8 +112,7 @@ export class Overlay {
   #start(type: BaseMessage['type'], source: Source, paused: Draft | undefined): Draft {
     const draft = new Draft(this.#keys.mint(), type, source);
     this.add(draft, paused && this.live.indexOf(paused));
-    this.remove((old) => old === paused);
-    this.#latestOfTask.set(source.task, draft);
+    if (paused) this.remove((old) => old === paused);
     return draft;
   }
 
@@ -146,28 +132,72 @@ export class Overlay {
     return undefined;
   }
 
-  /** A task has moved on from its earlier messages. A resumed one runs from its start, so those come again. */
-  #supersede(draft: Draft): void {
-    const earlier = this.live.filter((old) => old !== draft && old.source?.task === draft.source!.task);
-    for (const old of earlier) {
-      old.mark('done');
-      old.isFollowed ||= old.type === draft.type;
+  /** A node that returns a message sends it again, though another task or an earlier run has written it. */
+  #isRepeat(id: string, source: Source, committed: Transcript): boolean {
+    if (committed.indexOf(id) >= 0 || this.#handedOver.has(id)) return true;
+    const known = this.#byId.get(id);
+    if (known) return known.source?.task !== source.task && (!known.isPaused || isRestated(known, source));
+    return this.kept.drafts.some((old) => old.ids.includes(id) && isRestated(old, source));
+  }
+
+  /** Returns the message's draft if that has just appeared. */
+  #take(raw: Values, source: Source, writer: unknown, isWhole: boolean): Draft | undefined {
+    const id = asString(raw['id']);
+    const type = typeOf(raw) as BaseMessage['type'];
+    const known = this.#byId.get(id);
+    const latest = type === 'ai' ? this.#tasks.latestOf(source.task) : undefined;
+    const continued = known ?? (latest && continues(latest, raw, source) ? latest : undefined);
+    const draft = continued && !continued.isPaused ? continued : this.#start(type, source, known);
+    const wasVisible = draft === continued && draft.isVisible;
+    if (id && draft !== known) {
+      draft.ids.push(id);
+      this.#byId.set(id, draft);
     }
-    this.remove((old) => old.isPaused && old.isFollowed && earlier.includes(old));
+    draft.seen ??= this.#reclaim(draft, id, known);
+    if (!isPiece(raw, source)) draft.pieces = undefined;
+    else if (draft === continued) draft.pieces?.push(raw);
+    else draft.pieces = [raw];
+
+    // A node that stores its model's answer under a new id sends it again. It may also have added a message of its
+    // own, which then shows with the snapshot.
+    if (isRestated(draft, source) && !known) draft.mark('done');
+    else if (isWhole || type !== 'ai') draft.replace(toMessage(raw, draft.key, 'done', source.origin));
+    else write(draft, raw, source, writer);
+    return wasVisible || !draft.isVisible ? undefined : this.#supersede(draft);
+  }
+
+  /** Undoes a guess: these chunks were of several model calls, each with an id of its own. */
+  #part(draft: Draft): Draft[] {
+    const { pieces = [], source, metadata } = draft;
+    draft.pieces = undefined;
+    if (pieces.length < 2) return [];
+    for (const id of draft.ids.splice(1)) this.#byId.delete(id);
+    draft.restart(pieces[0]!);
+    return pieces.slice(1).flatMap((piece) => {
+      const appeared = this.#take(piece, source!, metadata, false);
+      this.#byId.get(piece['id'])!.pieces = undefined;
+      return appeared ?? [];
+    });
+  }
+
+  /** A resumed task runs from its start, so its earlier messages come again. */
+  #supersede(draft: Draft): Draft {
+    const repeated = this.#tasks.supersede(draft).filter(({ isPaused }) => isPaused);
+    if (repeated.length) this.remove((old) => repeated.includes(old));
+    return draft;
   }
 }
 
-/** Whether a chunk with an id that is not known yet, or with none, belongs to the task's latest message. */
-function continues(latest: Draft, chunk: Values, source: Source): boolean {
-  const id = asString(chunk['id']);
-  if (latest.type !== 'ai') return false;
-  if (latest.source!.fromModel && !source.fromModel) return latest.isVisible;
-  if (latest.isClosed) return false;
-  // From Python, only the first chunk may carry the provider's id, and the empty last one may have a third.
-  if (chunk['chunk_position'] === 'last' && !(chunk['content'] as string | undefined)?.length) return true;
-  return !id || (id.startsWith('lc_run--') && !latest.ids.some((old) => old.startsWith('lc_run--')));
+function isRestated(draft: Draft, source: Source): boolean {
+  return !!draft.source?.fromModel && !source.fromModel;
 }
 
-function isChunk({ type }: Values): boolean {
-  return !!asString(type)?.endsWith('Chunk');
+/** Some servers type a whole message as they do a chunk. What came before it tells. */
+function write(draft: Draft, raw: Values, source: Source, writer: unknown): void {
+  if (isRestated(draft, source) || (draft.isChunked && !isChunk(raw))) {
+    return draft.replace(toMessage(raw, draft.key, 'done', source.origin));
+  }
+  draft.metadata = writer;
+  draft.isChunked ||= isChunk(raw);
+  draft.add(raw);
 }

@@ -1,38 +1,42 @@
-import { isRecord, toList, type Values } from '../protocol/json';
-import type { BaseMessage, MessageToolCall } from '../protocol/messages';
-import type { NodeStatus, Subgraph } from '../protocol/progress';
-import type { Draft } from './draft';
+import type { Writer } from '../backend/agent-event';
+import type { Values } from '../protocol/json';
+import type { NodeStatus, Subgraph, ToolCall } from '../protocol/progress';
+import type { Interrupt } from '../protocol/wire';
+import { assignInterrupts } from './call-interrupts';
+import { callNaming, callWithId, guessLink } from './call-links';
+import { setMember } from './groups';
 import type { Keys } from './keys';
-import { lastStep, namespaceOf } from './namespace';
-import { share, shareFields, shareItems } from './share';
-import { openCallsOf } from './tool-calls';
-import type { Transcript } from './transcript';
+import { lastStep } from './namespace';
+import { type Committed, type Link, Scope } from './scope';
+import { shareItems } from './share';
+import type { Annotate } from './tool-calls';
 
-/** A graph's committed state. */
-export interface Committed {
-  values: Values;
-  transcript: Transcript;
+/** The interrupts that a ref shows. */
+export interface Asking {
+  interrupts: Interrupt[];
+  /** No run is going, which could add to them. */
+  isAtRest: boolean;
 }
 
-export interface Scope extends Committed {
-  path: string;
-  parent: string;
-  /** What it started from: these messages are not its own. */
-  inherited: Transcript;
-  /** Its committed messages. */
-  own: BaseMessage[];
-  /** Streamed since its last snapshot. */
-  drafts: Draft[];
-  inTool: boolean;
-  view: Subgraph;
-}
+const NONE: Interrupt[] = [];
 
-/** The state of each subgraph, apart from the root's. */
+/** The state of each subgraph, apart from the root's, and what goes on inside tool calls. */
 export class Subgraphs {
   readonly #scopes = new Map<string, Scope>();
+  /** By the path and name of their node. */
+  readonly #running = new Map<string, Set<Scope>>();
+  /** Those that tools have started, by the path of the conversation that holds the calls. */
+  readonly #subAgents = new Map<string, Set<Scope>>();
+  /** By that path and the call's id. */
+  readonly #progress = new Map<string, unknown>();
+  /** The innermost subgraph that raised each interrupt. */
+  readonly #askers = new Map<string, Scope>();
   readonly #keys: Keys;
   readonly #messagesKey: string;
   readonly #root: () => Committed;
+  /** A subgraph without a name of its own inherits this one. */
+  #rootAgent: string | undefined;
+  #grouped: (Asking & { raised: Map<Scope, Interrupt[]> }) | undefined;
   #list: Subgraph[] = [];
 
   constructor(keys: Keys, messagesKey: string, root: () => Committed) {
@@ -41,125 +45,178 @@ export class Subgraphs {
     this.#root = root;
   }
 
-  get list(): Subgraph[] {
-    const views = [...this.#scopes.values()].map((scope) => {
-      if (scope.drafts.length) this.#change(scope, { messages: messagesOf(scope) });
-      return scope.view;
-    });
+  list(asking: Asking): Subgraph[] {
+    const raised = this.#group(asking);
+    const views: Subgraph[] = [];
+    for (const scope of this.#scopes.values()) {
+      const interrupts = raised.get(scope) ?? NONE;
+      views.push(scope.view(interrupts, (calls) => this.#annotate(calls, scope.owner, { ...asking, interrupts })));
+    }
     return (this.#list = shareItems(this.#list, views));
   }
 
+  /** For the calls of the root's conversation. */
+  annotator(asking: Asking): Annotate {
+    return (calls) => this.#annotate(calls, '', asking);
+  }
+
   clear(): void {
-    this.#scopes.clear();
+    for (const map of [this.#scopes, this.#running, this.#subAgents, this.#progress, this.#askers]) map.clear();
+    this.#grouped = undefined;
   }
 
   /** The subgraph at `path`, which is running, as are those around it. */
   enter(path: string, snapshot?: Values): Scope {
-    const { parent, name } = lastStep(path);
-    const outer = parent ? this.enter(parent) : undefined;
-    let scope = this.#scopes.get(path);
-    const isNew = !scope;
-    if (!scope) {
-      // Starting from the parent's state lets the two share what the child inherits.
-      const { values, transcript } = outer ?? this.#root();
-      const view: Subgraph = {
-        namespace: namespaceOf(path),
-        name,
-        toolCallId: undefined,
-        status: 'running',
-        value: {},
-        messages: [],
-      };
-      scope = { path, parent, values, transcript, inherited: transcript, own: [], drafts: [], inTool: false, view };
-      this.#scopes.set(path, scope);
+    const known = this.#scopes.get(path);
+    const scope = known ?? this.#create(path);
+    for (let around: Scope | undefined = scope; around; around = around.outer) this.#setStatus(around, 'running');
+    if (snapshot) scope.commit(snapshot, this.#messagesKey, this.#keys);
+    if (!known) {
+      // Another subgraph of the same task serves the same call.
+      const first = this.#scopes.get(path.replace(/\|\d+$/, ''))?.link;
+      this.#link(scope, first?.isSure ? first : guessLink(scope, this.#siblingsOf(scope), !!snapshot));
     }
-    if (snapshot) this.#commit(scope, snapshot);
-    if (isNew) this.#link(scope, outer, !!snapshot);
-    this.#change(scope, { status: 'running' });
+    if (snapshot) this.#correctByName(scope);
+    scope.touch();
     return scope;
   }
 
-  /** A tool's result. Under `Send` each call has a task of its own, which settles which subgraph served it. */
-  result(toolCallId: string, task: string | undefined): void {
-    const scopes = [...this.#scopes.values()];
-    const served = task ? this.#scopes.get(task) : undefined;
-    const guessed = scopes.filter(({ view }) => view.toolCallId === toolCallId && view.status !== 'done');
-    if (served) {
-      for (const scope of guessed) if (scope !== served) this.#change(scope, { toolCallId: served.view.toolCallId });
-      this.#change(served, { toolCallId });
+  /** Takes the name of the agent that writes. */
+  sign({ path, agent }: Pick<Writer, 'path' | 'agent'>): void {
+    const scope = this.#scopes.get(path);
+    if (!path) this.#rootAgent ??= agent;
+    if (!scope || !agent || scope.agent || agent === (scope.outer?.agent ?? this.#rootAgent)) return;
+    scope.agent = agent;
+    this.#correctByName(scope);
+  }
+
+  /** The server says how a subgraph stands, and perhaps which call it serves. */
+  report(path: string, status: NodeStatus, toolCallId: string | undefined): void {
+    const scope = this.#scopes.get(path);
+    if (!scope) return;
+    if (toolCallId) this.#reassign(scope, { call: callWithId(scope, toolCallId), isSure: true });
+    if (status !== 'running') this.#end(scope, status);
+    scope.touch();
+  }
+
+  /** A tool's result. Where each call has a task of its own, that settles which subgraph served it. */
+  result(toolCallId: string, { path, task, fanOut }: Writer): void {
+    if (fanOut !== undefined && this.#scopes.has(task)) return this.report(task, 'done', toolCallId);
+    for (const scope of this.#serving(this.#ownerOf(path), toolCallId)) this.#end(scope, 'done');
+  }
+
+  progress(path: string, toolCallId: string, data: unknown): void {
+    this.#progress.set(`${this.#ownerOf(path)}|${toolCallId}`, data);
+    this.#scopes.get(path)?.touch();
+  }
+
+  /** A subgraph's interrupt is told again by each graph around it. */
+  raise(path: string, interrupts: readonly Interrupt[]): void {
+    const scope = this.#scopes.get(path);
+    for (const { id } of scope ? interrupts : []) {
+      if (!this.#askers.get(id)?.path.startsWith(path)) this.#askers.set(id, scope!);
+      this.#grouped = undefined;
     }
-    for (const scope of served ? [served] : guessed) this.#end(scope, 'done');
   }
 
   /** A node of the graph at `path` has returned. */
   update(path: string, name: string): void {
-    const running = this.#running().filter(({ parent, view }) => parent === path && view.name === name);
-    if (running.length === 1 && !running[0]!.view.toolCallId) this.#end(running[0]!, 'done');
+    const running = this.#running.get(`${path}|${name}`);
+    for (const scope of running?.size === 1 ? running : []) if (!scope.link?.call) this.#end(scope, 'done');
   }
 
+  /** The root's step is over. */
   endAll(status: NodeStatus): void {
-    for (const scope of this.#running()) this.#end(scope, status);
+    for (const running of this.#running.values()) for (const scope of running) this.#end(scope, status);
+    this.#progress.clear();
   }
 
-  #running(): Scope[] {
-    return [...this.#scopes.values()].filter(({ view }) => view.status === 'running');
+  #create(path: string): Scope {
+    const { parent, name } = lastStep(path);
+    const outer = parent ? this.enter(parent) : undefined;
+    const scope = new Scope(path, name, outer, outer ?? this.#root());
+    this.#scopes.set(path, scope);
+    return scope;
+  }
+
+  #setStatus(scope: Scope, status: NodeStatus): void {
+    scope.status = status;
+    setMember(this.#running, `${scope.outer?.path ?? ''}|${scope.name}`, scope, status === 'running');
+    if (scope.link) setMember(this.#subAgents, scope.outer?.owner ?? '', scope, status !== 'done');
   }
 
   #end(scope: Scope, status: NodeStatus): void {
-    const delivery = status === 'error' ? 'failed' : status === 'cancelled' ? 'stopped' : 'done';
-    for (const draft of scope.drafts) draft.mark(delivery);
-    this.#change(scope, { status, messages: messagesOf(scope) });
-    scope.drafts = [];
-    for (const inner of this.#running()) if (inner.parent === scope.path) this.#end(inner, status);
+    scope.end(status);
+    this.#setStatus(scope, status);
+    scope.touch();
+    for (const inner of scope.inner) if (inner.status === 'running') this.#end(inner, status);
   }
 
-  #commit(scope: Scope, snapshot: Values): void {
-    const { inherited, drafts } = scope;
-    const values = (scope.values = share(scope.values, snapshot));
-    scope.transcript = scope.transcript.next(toList(values[this.#messagesKey]), this.#keys, drafts, drafts);
-    scope.own = scope.transcript.messages.filter((message, at) =>
-      message.id ? inherited.indexOf(message.id) < 0 : message !== inherited.messages[at],
-    );
-    for (const draft of drafts) {
-      const stored = scope.own.findLast(({ key }) => key === draft.key);
-      draft.isInternal = !stored;
-      draft.mark('done');
-      if (stored) draft.replace(stored);
-      if (stored?.id && !draft.ids.includes(stored.id)) draft.ids.push(stored.id);
+  #link(scope: Scope, link: Link | undefined): void {
+    scope.link = link;
+    this.#setStatus(scope, scope.status);
+    scope.touch();
+  }
+
+  /** A sub-agent that was wrongly taken for this call's gets the call that this one had. */
+  #reassign(scope: Scope, link: Link): void {
+    for (const other of this.#serving(scope.outer?.owner ?? '', link.call?.id)) {
+      if (other !== scope && !other.link!.isSure) this.#link(other, { call: scope.link?.call, isSure: false });
     }
-    scope.drafts = [];
-    this.#change(scope, { value: values, messages: messagesOf(scope) });
+    this.#link(scope, link);
   }
 
-  /** No event says that a subgraph runs in a tool, or for which call. The parent's open calls tell. */
-  #link(scope: Scope, outer: Scope | undefined, hasSnapshot: boolean): void {
-    const calls = openCallsOf(outer ? outer.view.messages : scope.inherited.messages);
-    const { name } = scope.view;
-    // A subgraph that is a node of its own is handed the conversation; a tool hands it a task.
-    const carriesOn = hasSnapshot && scope.own.length < scope.transcript.messages.length;
-    const isTool = name === 'tools' || (calls.length > 0 && (!carriesOn || /tool/i.test(name)));
-    scope.inTool = isTool || !!outer?.inTool;
-    if (!isTool) return;
-    const taken = new Set(this.#running().map(({ view }) => view.toolCallId));
-    const free = calls.filter(({ id }) => !taken.has(id));
-    const given = hasSnapshot ? stringsIn([scope.own.map(({ text }) => text), scope.values]).join('\n') : '';
-    const score = ({ args }: MessageToolCall): number =>
-      stringsIn(args).reduce((sum, text) => sum + (given.includes(text) ? text.length : 0), 0);
-    const best = (free.length ? free : calls).sort((a, b) => score(b) - score(a))[0];
-    this.#change(scope, { toolCallId: best?.id });
+  #correctByName(scope: Scope): void {
+    const call = scope.link?.isSure === false && callNaming(scope, this.#siblingsOf(scope));
+    if (call) this.#reassign(scope, { call, isSure: false });
   }
 
-  #change(scope: Scope, changes: Partial<Subgraph>): void {
-    scope.view = shareFields(scope.view, { ...scope.view, ...changes });
+  #ownerOf(path: string): string {
+    return this.#scopes.get(path)?.owner ?? '';
+  }
+
+  #siblingsOf(scope: Scope): Scope[] {
+    return [...(this.#subAgents.get(scope.outer?.owner ?? '') ?? [])].filter((other) => other !== scope);
+  }
+
+  #serving(owner: string, toolCallId: string | undefined): Scope[] {
+    return [...(this.#subAgents.get(owner) ?? [])].filter(({ link }) => link!.call?.id === toolCallId);
+  }
+
+  /** Each subgraph's interrupts, with those of the subgraphs inside it. */
+  #group({ interrupts, isAtRest }: Asking): Map<Scope, Interrupt[]> {
+    const old = this.#grouped;
+    if (old?.isAtRest === isAtRest && shareItems(old.interrupts, interrupts) === old.interrupts) return old.raised;
+    const raised = new Map<Scope, Interrupt[]>();
+    for (const interrupt of interrupts) {
+      for (let scope = this.#askers.get(interrupt.id); scope; scope = scope.outer) {
+        raised.set(scope, [...(raised.get(scope) ?? []), interrupt]);
+      }
+    }
+    this.#grouped = { interrupts, isAtRest, raised };
+    return raised;
+  }
+
+  #annotate(calls: ToolCall[], owner: string, { interrupts, isAtRest }: Asking): void {
+    for (const call of calls) {
+      const progress = this.#progress.get(`${owner}|${call.id}`);
+      if (progress !== undefined) call.progress = progress;
+      if (call.status !== 'interrupted') continue;
+      const serving = this.#serving(owner, call.id);
+      const inner = interrupts.find(({ id }) => serving.some(({ path }) => isInside(this.#askers.get(id), path)));
+      if (inner) call.interruptId = inner.id;
+      // Another call's question does not hold this one up.
+      else if (!isAtRest && serving.some(({ status }) => status === 'running')) call.status = 'pending';
+    }
+    const own = interrupts.filter(({ id }) => (this.#askers.get(id)?.owner ?? '') === owner);
+    assignInterrupts(
+      calls.filter(({ status }) => status === 'interrupted'),
+      own,
+      isAtRest,
+    );
   }
 }
 
-function messagesOf({ view, own, drafts }: Scope): BaseMessage[] {
-  return shareItems(view.messages, own.concat(drafts.map((draft) => draft.message)));
-}
-
-function stringsIn(value: unknown, depth = 2): string[] {
-  if (typeof value === 'string') return [value];
-  const parts = isRecord(value) ? Object.values(value) : Array.isArray(value) ? value : [];
-  return depth ? parts.flatMap((part) => stringsIn(part, depth - 1)) : [];
+function isInside(scope: Scope | undefined, path: string): boolean {
+  return !!scope && (scope.path === path || isInside(scope.outer, path));
 }

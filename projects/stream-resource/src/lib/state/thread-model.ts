@@ -3,41 +3,23 @@ import type { Snapshot } from '../backend/snapshot';
 import { asString, type Values } from '../protocol/json';
 import type { NodeStatus, RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
+import { adoptSubgraphs } from './adopt-subgraphs';
 import { Conversation } from './conversation';
 import type { Draft, Source } from './draft';
 import { lastStep, sourceOf } from './namespace';
 import { Nodes } from './nodes';
+import type { RunFacts, RunStart } from './run-facts';
+import type { Scope } from './scope';
 import { isEqual, share } from './share';
 import { Subgraphs } from './subgraphs';
+import { outputOf } from './task-drafts';
 import { addInterrupts, interruptsOf, NO_THREAD, pendingWritesOf, tasksOf, waitingTasksOf } from './tasks';
-
-/** What is known of a run before its first event. */
-export interface RunStart {
-  runId: string | null;
-  /** It carries on with a step that was paused or has failed. */
-  continues?: boolean;
-  /** It is joined, and the view already shows a state that it may have written. */
-  catchesUp?: boolean;
-  /** The `update` of its command. */
-  update?: Values | undefined;
-  /** The interrupts that it answers, leaving the others pending. Without it, the run ends them all. */
-  answered?: readonly string[] | undefined;
-}
-
-/** What the stream of one run has shown so far. */
-export interface RunFacts extends RunStart {
-  /** The server has started on it: `interrupts` no longer holds what it answered. */
-  hasTakenOver?: boolean;
-  /** How many root snapshots it has sent before a pause. The first shows that the server has stored its input. */
-  snapshots: number;
-  /** It has met an interrupt or a breakpoint. */
-  isPaused?: boolean;
-  /** An event could not be read. */
-  isDamaged?: boolean;
-}
 
 /** `tokens`: a draft has grown, and nothing else has changed. `urgent`: it should not wait for the throttle. */
 export type Change = 'tokens' | 'other' | 'urgent';
+
+/** Each publish costs as much as its step is large, so only a step's first messages skip the throttle. */
+const URGENT_DRAFTS = 16;
 
 const END_STATUS: Record<RunOutcome['status'], NodeStatus> = {
   success: 'done',
@@ -51,13 +33,15 @@ export class ThreadModel {
   readonly conversation: Conversation;
   readonly subgraphs: Subgraphs;
   nodes = new Nodes();
-  interrupts: Interrupt[] = [];
   nextNodes: string[] = [];
   customEvent: unknown;
   /** The state as last fetched, without its values. Unset once a run has moved past it. */
   head: Snapshot | undefined;
   /** Whether the server has given a state. */
   hasState = false;
+  #interrupts: Interrupt[] = [];
+  /** Raised since `interrupts` was last read. */
+  #raised: Interrupt[] = [];
   #run: RunFacts = { runId: null, snapshots: 0 };
   /** A resumed run's first snapshot, until its step ends. If the run starts over, it comes again. */
   #resumed: { from: Values; isRepeated?: boolean } | undefined;
@@ -73,13 +57,18 @@ export class ThreadModel {
     return this.#run;
   }
 
+  get interrupts(): Interrupt[] {
+    if (this.#raised.length) this.#ask(addInterrupts(this.#interrupts, this.#raised));
+    return this.#interrupts;
+  }
+
   /** Whether the graph waits for the user. */
   get isPaused(): boolean {
     return this.interrupts.length > 0 || this.#isAtBreakpoint;
   }
 
   begin(start: RunStart): void {
-    this.#run = { ...start, snapshots: 0 };
+    this.#run = { ...start, snapshots: 0, isStateless: start.continues && this.#run.isStateless };
     this.nodes = new Nodes();
     this.customEvent = this.#resumed = undefined;
     this.conversation.overlay.beginRun();
@@ -92,9 +81,14 @@ export class ThreadModel {
 
   apply(event: AgentEvent): Change {
     if (event.type === 'token' && this.conversation.overlay.extend(event.message, event.writer)) return 'tokens';
+    const { snapshots, catchesUp, isStateless, isPaused } = this.#run;
+    if (!snapshots && !catchesUp && !isStateless && /^(token|message|update|interrupt)$/.test(event.type)) {
+      this.#run.isStateless = true;
+      this.conversation.accept();
+    }
     if (event.type === 'token' || event.type === 'message') return this.#message(event) ? 'urgent' : 'other';
     this.#fold(event);
-    return event.type === 'interrupt' ? 'urgent' : 'other';
+    return event.type === 'interrupt' && !isPaused ? 'urgent' : 'other';
   }
 
   /** A root snapshot. It ends the step's overlay, or with `ends` only that part of it. */
@@ -112,16 +106,17 @@ export class ThreadModel {
     const resumes = run.continues && isFirst;
     this.#resumed = resumes ? { from: values } : undefined;
     if (resumes) conversation.resume(values, pendingWritesOf(this.head), run.update);
+    else if (run.isStateless && !run.isPaused && !ends) conversation.commitResult(values);
     else conversation.commit(values, isEnded);
     conversation.dropOptimistic();
     conversation.overlay.confirm();
     this.hasState = true;
     this.#takeOver();
     // A pause ends no step, though a snapshot may follow it.
-    if (run.isPaused || resumes) conversation.overlay.remove((draft) => !draft.source && !draft.isPaused);
+    if (run.isPaused || resumes) conversation.overlay.remove(isLostInput);
     else conversation.overlay.remove(isEnded);
     if (run.isPaused || isFirst || ends) return;
-    this.interrupts = share(this.interrupts, []);
+    this.#ask([]);
     this.nodes.endAll('done');
     this.subgraphs.endAll('done');
   }
@@ -140,10 +135,10 @@ export class ThreadModel {
     this.head = { ...snapshot, values: {}, state: { ...snapshot.state, values: {} } };
     this.hasState ||= !!snapshot.checkpointId || Object.keys(values).length > 0;
     this.nextNodes = share(this.nextNodes, place === 'running' ? [] : next);
-    this.#adoptSubgraphs(snapshot, '');
+    adoptSubgraphs(snapshot, this.subgraphs, this.conversation);
     if (place === 'running') return;
     // A state that does not list its tasks leaves the interrupts as the stream told them.
-    if (snapshot.tasks || place === 'elsewhere') this.interrupts = share(this.interrupts, interruptsOf(snapshot));
+    if (snapshot.tasks || place === 'elsewhere') this.#ask(interruptsOf(snapshot));
     this.#isAtBreakpoint &&= next.length > 0;
     this.conversation.overlay.confirm();
     if (!tasksOf(snapshot).length) this.conversation.overlay.remove((draft) => draft.isPaused);
@@ -174,7 +169,7 @@ export class ThreadModel {
     if (status === 'interrupted') {
       this.#isAtBreakpoint = !this.interrupts.length;
       overlay.remove(
-        (draft) => draft.isInternal || !draft.isVisible || (isConfirmed && !draft.source && !draft.isPaused),
+        (draft) => !draft.isVisible || (draft.isFollowed && draft.isCutShort) || (isConfirmed && isLostInput(draft)),
       );
       for (const draft of overlay.live) {
         draft.isPaused = draft.isClosed = true;
@@ -194,14 +189,20 @@ export class ThreadModel {
       case 'state':
         return this.conversation.change(event.values);
       case 'update':
-        return this.#update(event.path, event.nodes);
+        return this.#update(event);
       case 'task':
         return this.nodes.task(event.path, event.name, event.id, event.status);
       case 'interrupt':
         this.#takeOver();
-        this.interrupts = share(this.interrupts, addInterrupts(this.interrupts, event.interrupts));
+        this.#raised.push(...event.interrupts);
         this.#run.isPaused = true;
-        return;
+        return this.subgraphs.raise(event.path ?? '', event.interrupts);
+      case 'subgraph':
+        if (event.status === 'running') this.#enter(event.path);
+        this.subgraphs.report(event.path, event.status, event.toolCallId);
+        return this.subgraphs.sign({ path: event.path, agent: event.label });
+      case 'progress':
+        return this.subgraphs.progress(event.path, event.toolCallId, event.data);
       case 'custom':
         this.customEvent = event.data;
         return;
@@ -228,55 +229,48 @@ export class ThreadModel {
     this.head = undefined;
     this.#isAtBreakpoint = false;
     this.nextNodes = share(this.nextNodes, []);
-    const unanswered = this.interrupts.filter(({ id }) => run.answered && !run.answered.includes(id));
-    this.interrupts = share(this.interrupts, unanswered);
+    this.#ask(this.interrupts.filter(({ id }) => run.answered && !run.answered.includes(id)));
   }
 
-  /** Returns whether a message has appeared. */
+  #ask(interrupts: Interrupt[]): void {
+    this.#interrupts = share(this.#interrupts, interrupts);
+    this.#raised = [];
+  }
+
+  /** Returns whether a message has appeared that should show at once. */
   #message({ type, message, writer }: Extract<AgentEvent, { writer: Writer }>): boolean {
     const { overlay, transcript } = this.conversation;
     const { path } = writer;
     const scope = path ? this.#enter(path) : undefined;
-    const source = sourceOf(writer, this.#run.runId, !!scope?.inTool);
-    const draft = overlay.receive(message, source, writer, transcript, type === 'message');
-    if (!draft) return false;
-    if (scope && scope.transcript.indexOf(draft.ids[0]) < 0) scope.drafts.push(draft);
+    const source = sourceOf(writer, this.#run.runId, !!scope?.owner);
+    const drafts = overlay.receive(message, source, writer, transcript, type === 'message');
+    this.subgraphs.sign(writer);
+    if (!drafts.length) return false;
+    for (const draft of drafts) if (scope && scope.transcript.indexOf(draft.ids[0]) < 0) scope.drafts.add(draft);
     this.nodes.start(path, writer.node, lastStep(writer.task).taskId);
     const callId = asString(message['tool_call_id']);
-    if (callId) this.subgraphs.result(callId, source.rank[0] === '~' ? writer.task : undefined);
-    return true;
+    if (callId) this.subgraphs.result(callId, writer);
+    return overlay.live.length <= URGENT_DRAFTS;
   }
 
-  #update(path: string, nodes: readonly string[]): void {
-    if (path) this.#enter(path);
+  #update({ path, nodes, outputs }: Extract<AgentEvent, { type: 'update' }>): void {
+    const { overlay, transcript } = this.conversation;
+    const committed = path ? this.#enter(path).transcript : transcript;
     for (const node of nodes) {
       this.nodes.update(path, node);
       this.subgraphs.update(path, node);
-      const drafts = this.conversation.overlay.live.filter(
-        ({ source }) => source?.origin.node === node && source.origin.namespace.join('|') === path,
-      );
-      // An update does not say which of a node's parallel tasks it ends.
-      if (new Set(drafts.map(({ source }) => source!.task)).size === 1) for (const draft of drafts) draft.mark('done');
+      overlay.settle(path, node, outputOf(outputs, node, this.messagesKey), committed);
     }
   }
 
-  #enter(path: string, snapshot?: Values): ReturnType<Subgraphs['enter']> {
+  #enter(path: string, snapshot?: Values): Scope {
     const { parent, name, taskId } = lastStep(path);
     this.nodes.start(parent, name, taskId);
     return this.subgraphs.enter(path, snapshot);
   }
+}
 
-  /** A paused subgraph's messages are only in its own state. */
-  #adoptSubgraphs(snapshot: Snapshot, parent: string): void {
-    for (const { id, name, subgraph, writes } of tasksOf(snapshot)) {
-      if (!subgraph || writes) continue;
-      const path = `${parent && `${parent}|`}${name}:${id}`;
-      const { own, inTool } = this.subgraphs.enter(path, subgraph.values);
-      const source = sourceOf({ node: name, path, task: '', tags: [], fromModel: false }, null, inTool);
-      // What comes before its first answer is the task that it was handed.
-      const first = own.findIndex(({ type }) => type === 'ai');
-      for (const message of first < 0 ? [] : own.slice(first)) this.conversation.hold(message, undefined, source);
-      this.#adoptSubgraphs(subgraph, path);
-    }
-  }
+/** Whether it is input that should be in the state by now, if the graph kept it at all. */
+function isLostInput({ source, isPaused, isAccepted }: Draft): boolean {
+  return !source && !isPaused && !isAccepted;
 }

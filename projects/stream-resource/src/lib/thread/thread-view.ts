@@ -1,10 +1,11 @@
 import type { StreamResourceError } from '../protocol/error';
 import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
-import type { ConnectionState, NodeProgress, Subgraph } from '../protocol/progress';
+import type { ConnectionState, NodeProgress } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
+import type { Subgraphs } from '../state/subgraphs';
 import type { OpenCallStatus } from '../state/tool-calls';
 import type { Submission } from './outbox/submission';
 
@@ -33,7 +34,7 @@ export interface ThreadView {
   /** Those that a run left unfinished. */
   kept: readonly Draft[];
   interrupts: Interrupt[];
-  subgraphs: { readonly list: Subgraph[] };
+  subgraphs: Pick<Subgraphs, 'list' | 'annotator'>;
   openCalls: OpenCallStatus;
   queued: readonly Submission[];
   unsent: readonly Submission[];

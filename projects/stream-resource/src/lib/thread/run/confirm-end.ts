@@ -65,6 +65,12 @@ function mayBeIgnored({ run }: ThreadModel, { request, stream }: Seen): boolean 
   return !!request?.askedAt && run.snapshots <= 1 && stream !== 'broken';
 }
 
+/** Whether only the state can tell the run's result. Some servers never give that of a stateless graph. */
+function needsState({ isDamaged, isStateless, isPaused, snapshots }: ThreadModel['run'], seen: Seen): boolean {
+  if (!seen.request || seen.fold || isDamaged) return true;
+  return isStateless && seen.stream !== 'broken' ? !snapshots && !isPaused : seen.stream !== 'whole' || !snapshots;
+}
+
 async function fetchIfUnsure(
   parts: Parts,
   end: 'success' | 'cancelled',
@@ -82,7 +88,7 @@ async function fetchIfUnsure(
   }
   const fetch = (attempts?: number): Promise<Snapshot> =>
     new Backoff(link, signal).repeat(() => fetchLastState(parts, signal), attempts);
-  if (seen.stream !== 'whole' || !seen.request || seen.fold || run.isDamaged || !run.snapshots) return fetch();
+  if (needsState(run, seen)) return fetch();
   const hasLeftovers = model.conversation.overlay.live.some((draft) => draft.isVisible);
   if (end === 'success' && !run.isPaused && !hasLeftovers && !mayBeIgnored(model, seen)) return undefined;
   // The stream has told all that matters, so an approval need not wait for the state.

@@ -2,6 +2,7 @@
 import type { RunEnd } from '../../backend/agent-event';
 import type { RunSettings, RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
+import { toStreamError } from '../../protocol/error';
 import type { Values } from '../../protocol/json';
 import type { MultitaskStrategy } from '../../protocol/wire';
 import { interruptsOf, pendingWritesOf } from '../../state/tasks';
@@ -42,7 +43,11 @@ export async function prepareRequest(
   const strategy = await makeWay(context, turn, start.key, signal);
   const continues = isContinuation(intent);
   const continued = continues ? await precedent.settingsAt(model.head, link, signal) : undefined;
-  const askedAt = await checkQuestions(link, intent, start.checkpointId, signal);
+  const askedAt = await checkQuestions(link, intent, start.checkpointId, signal).catch((problem) => {
+    // Some servers never give the state of a stateless graph that is paused, and refuse a late answer themselves.
+    if (model.run.isStateless && toStreamError(problem).status === 500) return undefined;
+    throw problem;
+  });
   const layers = [intent.defaults, continued ?? {}, { config, context: own }];
   const spec: RunSpec = {
     ...start,

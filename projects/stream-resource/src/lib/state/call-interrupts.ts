@@ -1,0 +1,36 @@
+import { isRecord, toList, type Values } from '../protocol/json';
+import type { ToolCall } from '../protocol/progress';
+import type { Interrupt } from '../protocol/wire';
+import { isEqual } from './share';
+
+/**
+ * Tells the calls of one conversation which of its interrupts they wait for. A call gets none in doubt, since a
+ * decision must not reach another question.
+ *
+ * @param areAll The run has paused, so no call is still at work and no interrupt still to come.
+ */
+export function assignInterrupts(calls: readonly ToolCall[], interrupts: readonly Interrupt[], areAll: boolean): void {
+  const unnamed = interrupts.filter(({ id, value }) => {
+    const named = isRecord(value) ? requestsIn(value) : [];
+    for (const request of named) {
+      const call = calls.find((open) => open.interruptId === undefined && isRequested(open, request));
+      if (call) call.interruptId = id;
+    }
+    return !named.length;
+  });
+  const left = calls.filter(({ interruptId }) => interruptId === undefined);
+  // One question holds up them all. Tools that each ask one are listed in the order of their calls.
+  if (!areAll || (unnamed.length !== 1 && unnamed.length !== left.length)) return;
+  left.forEach((call, at) => (call.interruptId = (unnamed[at] ?? unnamed[0])!.id));
+}
+
+/** The calls that an interrupt names, as LangChain's approvals and browser tools do in either language. */
+function requestsIn(value: Values): Values[] {
+  const id = value['toolCallId'] ?? value['tool_call_id'];
+  const requests = value['actionRequests'] ?? value['action_requests'] ?? value['toolCall'] ?? value['tool_call'];
+  return toList(requests ?? (id && { id })).filter(isRecord);
+}
+
+function isRequested(call: ToolCall, { id, name, args }: Values): boolean {
+  return id ? id === call.id : name === call.name && isEqual(args, call.args);
+}
