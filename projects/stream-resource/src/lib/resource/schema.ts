@@ -1,4 +1,4 @@
-import { describe, StreamResourceError } from '../protocol/error';
+import { advise, describe, StreamResourceError } from '../protocol/error';
 import { isRecord, type Values } from '../protocol/json';
 import type { SchemaResult, StateSchema } from './state-types';
 
@@ -42,7 +42,10 @@ export function mismatchIn({ issues }: SchemaResult): StreamResourceError | unde
   });
   return new StreamResourceError(
     'protocol',
-    `The state does not match the schema at ${described.join('; ')}. Mend the schema or the graph.`,
+    advise(
+      `The state does not match the schema at ${described.join('; ')}.`,
+      ngDevMode && 'Mend the schema or the graph.',
+    ),
     { cause: issues },
   );
 }

@@ -1,5 +1,5 @@
 import { inject, Injector, untracked } from '@angular/core';
-import { signedOut, StreamResourceError, usageError } from '../protocol/error';
+import { advise, signedOut, StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { type ExchangeOptions, headerEntries, type RequestHeaders } from '../transport/http';
@@ -18,8 +18,8 @@ export function injectorOf(options: { injector?: Injector }, caller: string): In
   try {
     return options.injector ?? inject(Injector);
   } catch (cause) {
-    const fix = "Call it in a component's field or constructor, or pass the injector option.";
-    throw new StreamResourceError('usage', `${caller}() needs an injection context. ${fix}`, { cause });
+    const fix = ngDevMode && "Call it in a component's field or constructor, or pass the injector option.";
+    throw new StreamResourceError('usage', advise(`${caller}() needs an injection context.`, fix), { cause });
   }
 }
 

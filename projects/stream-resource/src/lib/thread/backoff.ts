@@ -1,4 +1,4 @@
-import { StreamResourceError, toStreamError } from '../protocol/error';
+import { advise, StreamResourceError, toStreamError } from '../protocol/error';
 import { sleep } from './abort';
 import type { Link } from './link';
 
@@ -36,7 +36,7 @@ export class Backoff {
     if (left <= 0 || asked > left) {
       throw new StreamResourceError(
         'network',
-        `The server was out of reach for too long. Call retry() to pick the run up again. ${failure?.message ?? ''}`,
+        `${advise('The server was out of reach for too long.', ngDevMode && 'Call retry() to pick the run up again.')} ${failure?.message ?? ''}`,
         { cause: failure, retryAfterMs: failure?.retryAfterMs },
       );
     }

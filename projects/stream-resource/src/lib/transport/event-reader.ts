@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { StreamResourceError } from '../protocol/error';
+import { advise, StreamResourceError } from '../protocol/error';
 import { parseJson } from '../protocol/json';
 import type { StreamEvent } from '../protocol/wire';
 import { createStateParser, createTokenParser } from './repeats';
@@ -32,7 +32,10 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
     if (!tooLarge) return undefined;
     throw new StreamResourceError(
       'limit',
-      `The server sent an event of more than ${maxEventBytes} bytes. Keep less in the state, or raise maxEventBytes.`,
+      advise(
+        `The server sent an event of more than ${maxEventBytes} bytes.`,
+        ngDevMode && 'Keep less in the state, or raise maxEventBytes.',
+      ),
     );
   }
 

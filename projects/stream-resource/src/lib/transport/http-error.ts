@@ -1,8 +1,30 @@
-import { describe, StreamResourceError, type StreamResourceErrorCode } from '../protocol/error';
+import { advise, describe, StreamResourceError, type StreamResourceErrorCode } from '../protocol/error';
 import { redact } from './redact';
 
 const HTML_PAGE = 'an HTML page';
-const FLAT_METADATA = 'Aegra takes only flat metadata, without nulls. Put the rest in config.metadata.';
+
+type Kind =
+  'auth' | 'busy' | 'passing' | 'thread-id' | 'unknown-assistant' | 'wrong-server' | 'missing' | 'metadata' | 'refused';
+
+const CODES: Partial<Record<Kind, StreamResourceErrorCode>> = {
+  auth: 'auth',
+  busy: 'busy',
+  'unknown-assistant': 'not-found',
+  'wrong-server': 'not-found',
+  missing: 'not-found',
+};
+
+const ADVICE: Record<Kind, string> = {
+  auth: 'Check the credentials in headers, then call retry().',
+  busy: "Wait for the thread's run to end, or use another multitaskStrategy.",
+  passing: 'Check that the LangGraph server is running, then call retry().',
+  'thread-id': 'The server takes only a UUID as threadId.',
+  'unknown-assistant': 'Set assistantId to a graph of langgraph.json, or to the id of an assistant.',
+  'wrong-server': 'Check apiUrl and the id.',
+  missing: 'Check apiUrl and the id.',
+  metadata: 'Aegra takes only flat metadata, without nulls. Put the rest in config.metadata.',
+  refused: 'Check apiUrl and what was sent.',
+};
 
 /** Reads a failed response. `secrets` are header values, which a server may quote back. */
 export function httpError(
@@ -12,41 +34,25 @@ export function httpError(
 ): StreamResourceError {
   const given = reasonIn(body);
   const reason = redact(given, secrets);
-  const retryable = status >= 500 || status === 408 || status === 429;
-  const [code, fix, detail] = classify(status, given, retryable);
-  return new StreamResourceError(
-    code,
-    `The server answered ${status}${reason && `: ${reason.slice(0, 300)}`}. ${fix}`,
-    {
-      status,
-      reason: detail,
-      retryable: retryable || code === 'busy',
-      retryAfterMs: retryAfterMs(headers.get('retry-after')),
-    },
-  );
+  const kind = classify(status, given);
+  const cause = `The server answered ${status}${reason && `: ${reason.slice(0, 300)}`}.`;
+  return new StreamResourceError(CODES[kind] ?? 'http', advise(cause, ngDevMode && ADVICE[kind]), {
+    status,
+    reason: kind === 'unknown-assistant' || kind === 'wrong-server' ? kind : undefined,
+    retryable: kind === 'passing' || kind === 'busy',
+    retryAfterMs: retryAfterMs(headers.get('retry-after')),
+  });
 }
 
-function classify(
-  status: number,
-  reason: string,
-  retryable: boolean,
-): [code: StreamResourceErrorCode, fix: string, reason?: string] {
-  if (status === 401 || status === 403) return ['auth', 'Check the credentials in headers, then call retry().'];
-  if (status === 409 || (status === 422 && /already running/i.test(reason))) {
-    return ['busy', "Wait for the thread's run to end, or use another multitaskStrategy."];
-  }
-  if (retryable) return ['http', 'Check that the LangGraph server is running, then call retry().'];
-  if (/uuid/i.test(reason) && /thread/i.test(reason)) return ['http', 'The server takes only a UUID as threadId.'];
-  if (/assistant|graph/i.test(reason) && (status === 404 || /not found|invalid/i.test(reason))) {
-    return [
-      'not-found',
-      'Set assistantId to a graph of langgraph.json, or to the id of an assistant.',
-      'unknown-assistant',
-    ];
-  }
-  if (status !== 404)
-    return ['http', /^body\.metadata/.test(reason) ? FLAT_METADATA : 'Check apiUrl and what was sent.'];
-  return ['not-found', 'Check apiUrl and the id.', reason === HTML_PAGE ? 'wrong-server' : undefined];
+function classify(status: number, reason: string): Kind {
+  if (status === 401 || status === 403) return 'auth';
+  if (status === 409 || (status === 422 && /already running/i.test(reason))) return 'busy';
+  if (status >= 500 || status === 408 || status === 429) return 'passing';
+  if (/uuid/i.test(reason) && /thread/i.test(reason)) return 'thread-id';
+  if (/assistant|graph/i.test(reason) && (status === 404 || /not found|invalid/i.test(reason)))
+    return 'unknown-assistant';
+  if (status === 404) return reason === HTML_PAGE ? 'wrong-server' : 'missing';
+  return /^body\.metadata/.test(reason) ? 'metadata' : 'refused';
 }
 
 function reasonIn(body: string): string {

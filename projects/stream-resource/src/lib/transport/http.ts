@@ -1,4 +1,4 @@
-import { describe, StreamResourceError, usageError } from '../protocol/error';
+import { advise, describe, StreamResourceError, usageError } from '../protocol/error';
 import { httpError } from './http-error';
 
 export type HeaderValues = Record<string, string | null | undefined> | Headers;
@@ -104,7 +104,10 @@ export class Exchange {
   wrongServer(answer: string): StreamResourceError {
     return new StreamResourceError(
       'protocol',
-      `${this.#address} answered with ${answer}. Point apiUrl, or the proxy behind it, at the LangGraph server.`,
+      advise(
+        `${this.#address} answered with ${answer}.`,
+        ngDevMode && 'Point apiUrl, or the proxy behind it, at the LangGraph server.',
+      ),
     );
   }
 
@@ -148,8 +151,11 @@ export class Exchange {
     const problem = this.#silent ? 'has fallen silent' : 'cannot be reached';
     return new StreamResourceError(
       'network',
-      `The server at ${this.#address} ${problem}. Check that it is running, that apiUrl is right and that CORS ` +
-        'allows this origin, then call retry().',
+      advise(
+        `The server at ${this.#address} ${problem}.`,
+        ngDevMode &&
+          'Check that it is running, that apiUrl is right and that CORS allows this origin, then call retry().',
+      ),
       { cause },
     );
   }
@@ -164,6 +170,6 @@ function serialize(body: unknown): string | undefined {
   try {
     return JSON.stringify(body);
   } catch (cause) {
-    throw usageError(`The request cannot be written as JSON: ${describe(cause)}. Send plain data.`);
+    throw usageError(`The request cannot be written as JSON: ${describe(cause)}.`, ngDevMode && 'Send plain data.');
   }
 }
