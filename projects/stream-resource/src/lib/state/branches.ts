@@ -7,7 +7,12 @@ import { isEqual } from './share';
 export interface Entry {
   node: TreeNode;
   at: number;
+  /** How many messages the checkpoint adds before it. */
+  offset: number;
 }
+
+/** A checkpoint that adds messages in the same place as another, and how many of its first ones are the same. */
+type Rival = [node: TreeNode, common: number];
 
 /** Relates the messages that are shown to the tree of checkpoints. Immutable, and worked out on first use. */
 export class Branches {
@@ -15,6 +20,11 @@ export class Branches {
   #positions: Map<string, number> | undefined;
   #repeatedIds: Set<string | undefined> | undefined;
   #abandoned: MessageVersions | undefined;
+  #turnStarts: number[] | undefined;
+  readonly #knownTurns = new Map<number, boolean>();
+  readonly #rivals = new Map<TreeNode, Rival[]>();
+  /** By position: the versions that an answer hands on to the next message of its turn. */
+  readonly #handedOn = new Map<number, MessageVersions | undefined>();
   readonly #versions = new Map<string, MessageVersions>();
 
   constructor(
@@ -30,7 +40,8 @@ export class Branches {
     if (!this.#entries) {
       this.#entries = new Map();
       for (const node of this.tree.pathTo(this.tip)) {
-        for (const at of this.tree.addedBy(node)) this.#entries.set(this.#nameOf(node.messages, at), { node, at });
+        for (const [offset, at] of this.tree.addedBy(node).entries())
+          this.#entries.set(this.#nameOf(node.messages, at), { node, at, offset });
       }
     }
     return position === undefined ? undefined : this.#entries.get(this.#nameOf(this.committed, position));
@@ -40,9 +51,16 @@ export class Branches {
   knows(key: string): boolean {
     const { tree, tip, committed } = this;
     if (tree.isComplete || !tip) return tree.isComplete;
-    let at = this.#positionOf(key) ?? committed.length - 1;
-    while (at > 0 && committed[at]!.type !== 'human') at--;
-    const question = committed[at];
+    let start = 0;
+    this.#turnStarts ??= committed.map(({ type }, at) => (type === 'human' ? (start = at) : start));
+    const at = this.#turnStarts.at(this.#positionOf(key) ?? -1) ?? -1;
+    if (!this.#knownTurns.has(at)) this.#knownTurns.set(at, this.#knowsTurn(at, tip));
+    return this.#knownTurns.get(at)!;
+  }
+
+  #knowsTurn(at: number, tip: TreeNode): boolean {
+    const { tree } = this;
+    const question = this.committed[at];
     const entry = question && this.entryOf(question.key);
     const isStored = question?.id ? tip.messages.findLast(({ id }) => id === question.id) : tip.messages[at];
     if (!entry && isStored) return false;
@@ -80,25 +98,36 @@ export class Branches {
 
   /** An answer with no alternatives of its own has those of the answer before it in its turn. */
   #find(message: BaseMessage, position: number): MessageVersions | undefined {
-    for (let at = position; at >= 0; at--) {
-      const own = at === position ? message : this.committed[at]!;
-      if (at < position && (own.type === 'human' || message.type === 'human')) break;
-      const entry = this.entryOf(own.key);
-      const versions = entry ? this.#around(entry) : at === this.tip?.messages.length ? this.#afterTip() : undefined;
-      if (versions && versions.branches.length > 1) return versions;
+    const own = this.#alternativesTo(message, position);
+    if (own || message.type === 'human') return own;
+    let at = position - 1;
+    let found: MessageVersions | undefined;
+    for (; at >= 0 && this.committed[at]!.type !== 'human'; at--) {
+      found = this.#handedOn.get(at) ?? this.#alternativesTo(this.committed[at]!, at);
+      if (found || this.#handedOn.has(at)) break;
     }
-    return undefined;
+    while (++at < position) this.#handedOn.set(at, found);
+    return found;
   }
 
-  #around({ node, at }: Entry): MessageVersions {
-    const added = this.tree.addedBy(node);
-    const offset = added.indexOf(at);
+  #alternativesTo({ key }: BaseMessage, at: number): MessageVersions | undefined {
+    const entry = this.entryOf(key);
+    const versions = entry ? this.#around(entry) : at === this.tip?.messages.length ? this.#afterTip() : undefined;
+    return versions && versions.branches.length > 1 ? versions : undefined;
+  }
+
+  #around({ node, offset }: Entry): MessageVersions {
     const agree = (a: TreeNode, b: TreeNode, nth: number): boolean =>
       a === b || isSameMessage(a.messages[this.tree.addedBy(a)[nth]!], b.messages[this.tree.addedBy(b)[nth]!]);
+    if (!this.#rivals.has(node)) {
+      const rivals = this.#firstAdding(this.tree.get(node.parentId), node).map((rival): Rival => {
+        const differs = this.tree.addedBy(node).findIndex((_, nth) => !agree(node, rival, nth));
+        return [rival, differs < 0 ? Infinity : differs];
+      });
+      this.#rivals.set(node, rivals);
+    }
     // One input can hold several messages. Its versions belong to the first that differs.
-    const rivals = this.#firstAdding(this.tree.get(node.parentId), node).filter((rival) =>
-      added.slice(0, offset).every((_, nth) => agree(node, rival, nth)),
-    );
+    const rivals = this.#rivals.get(node)!.flatMap(([rival, common]) => (common < offset ? [] : rival));
     const versions: TreeNode[] = [];
     for (const rival of rivals) {
       const same = versions.findIndex((version) => agree(version, rival, offset));

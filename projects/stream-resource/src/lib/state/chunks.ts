@@ -31,6 +31,7 @@ export class Chunks {
   #template: BaseMessage | undefined;
   /** Every call that a chunk has begun. A tool that the provider runs itself streams arguments, but never a name. */
   readonly #begun: StreamingCall[] = [];
+  readonly #ids = new Set<string | undefined>();
   /** Those that have a name. */
   readonly #calls: StreamingCall[] = [];
   #shownCalls: MessageToolCall[] = [];
@@ -104,9 +105,13 @@ export class Chunks {
   /** Some providers give every call the same index, so a new id starts a new call. */
   #callOf(index: unknown, id: string | undefined): StreamingCall {
     const begun = this.#begun;
-    let call = begun.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
+    // A call that has come with its id cannot be continued by another id, so most new calls need no search.
+    const isNew = id && !this.#ids.has(id) && !this.#ids.has(undefined);
+    let call = isNew
+      ? undefined
+      : begun.findLast((old) => (index == null || old.index === index) && (!id || (old.id ?? id) === id));
     if (!call) begun.push((call = { index, id, name: '', args: new PartialJson(), text: undefined }));
-    call.id ??= id;
+    this.#ids.add((call.id ??= id));
     return call;
   }
 

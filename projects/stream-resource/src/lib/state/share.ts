@@ -7,7 +7,9 @@ const RECENT_ITEMS = 16;
 
 /** `next`, with every part that equals its counterpart in `previous` replaced by that part. Changes neither. */
 export function share<V>(previous: unknown, next: V, depth = 0): V {
-  if (previous === next || depth > MAX_DEPTH) return next;
+  // Two equal strings may still be two copies.
+  if (previous === next) return previous as V;
+  if (depth > MAX_DEPTH) return next;
   if (Array.isArray(next)) return Array.isArray(previous) ? (shareList(previous, next, depth + 1) as V) : next;
   return isPlain(next) && isPlain(previous) ? (shareRecord(previous, next, depth + 1) as V) : next;
 }

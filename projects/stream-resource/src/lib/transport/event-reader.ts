@@ -22,7 +22,7 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
     // The parser limits only what it buffers, and counts characters, of which each takes up to three bytes.
     tooLarge ||= data.length * 3 > maxEventBytes && new TextEncoder().encode(data).length > maxEventBytes;
     const parse = event.startsWith('messages') ? parseToken : event === 'values' ? parseState : parseJson;
-    if (!tooLarge) events.push({ event, data: parse(data), id });
+    if (!tooLarge) events.push({ event: detach(event), data: parse(data), id: id && detach(id) });
   }
 
   function next(): StreamEvent | undefined {
@@ -45,4 +45,9 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
     maxBufferSize: maxEventBytes + 'data: \r'.length,
   });
   return { feed, next };
+}
+
+/** In V8 a long part of a string keeps all of that string alive, and ids and names outlive their event's text. */
+function detach(part: string): string {
+  return part.length > 12 ? ` ${part}`.slice(1) : part;
 }

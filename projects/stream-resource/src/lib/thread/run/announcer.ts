@@ -1,5 +1,5 @@
 import type { StreamEvent } from '../../protocol/wire';
-import { isEqual } from '../../state/share';
+import { fingerprint } from '../../state/fingerprint';
 import type { News } from '../member';
 
 /**
@@ -8,15 +8,16 @@ import type { News } from '../member';
  */
 export class Announcer {
   #runId: string | undefined;
-  #told: News[] = [];
-  #expected: News[] = [];
+  /** How often each event has been told, and is still to come again. By fingerprint, so that no event is kept. */
+  readonly #told = new Map<number, number>();
+  #expected = new Map<number, number>();
   /** The ids of the wire's events in this attempt, for refs that log them. */
   readonly #overheard = new Set<string>();
 
   /** The run's events are about to come from its start. */
   rewind(runId: string | undefined): void {
     if (!runId || runId !== this.#runId) this.forget();
-    this.#expected = [...this.#told];
+    this.#expected = new Map(this.#told);
   }
 
   /** The server has started the run over, and counts its events anew. */
@@ -26,18 +27,19 @@ export class Announcer {
   }
 
   forget(): void {
-    this.#told = [];
-    this.#expected = [];
+    this.#told.clear();
+    this.#expected.clear();
     this.#overheard.clear();
   }
 
   isNews(event: News, runId: string | undefined): boolean {
     this.#runId = runId;
     // A subgraph's task has another id in the next attempt, so paths are not compared.
-    const at = this.#expected.findIndex((told) => told.type === event.type && isEqual(dataOf(told), dataOf(event)));
-    if (at >= 0) this.#expected.splice(at, 1);
-    else if (runId) this.#told.push(event);
-    return at < 0;
+    const print = fingerprint([event.type, dataOf(event)]);
+    const expected = this.#expected.get(print);
+    if (expected) this.#expected.set(print, expected - 1);
+    else if (runId) this.#told.set(print, (this.#told.get(print) ?? 0) + 1);
+    return !expected;
   }
 
   isUnheard({ id }: StreamEvent, runId: string | undefined): boolean {
