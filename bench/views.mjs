@@ -97,7 +97,8 @@ async function compare(name, small, large, { withTurns = true, most = MOST_COST,
   const feeds = [feedOf(...small), feedOf(...large)];
   const least = [Infinity, Infinity];
   for (let run = 0; run < RUNS; run++) {
-    for (const [at, feed] of feeds.entries()) least[at] = Math.min(least[at] ?? 0, average(await readingTimes(feed, withTurns)));
+    for (const [at, feed] of feeds.entries())
+      least[at] = Math.min(least[at] ?? 0, average(await readingTimes(feed, withTurns)));
   }
   const [before = 0, after = 0] = least;
   const cells = [...least.map((time) => `${time.toFixed(1)} µs`), `${(after / before).toFixed(2)} (${most})`];

@@ -6,18 +6,27 @@ export class OpenStep {
   /** By an interrupt or a breakpoint. */
   isPaused = false;
   readonly #interrupts = new Map<string, Interrupt>();
+  /** The task of each interrupt that a subgraph raised. */
+  readonly #askers = new Map<string, string>();
   readonly #tasks: Task[] = [];
 
-  /** Events do not say which task asked, so the first that is unfinished has all the interrupts. */
+  /** Only a subgraph's events say which task asked. The first that is unfinished has the other interrupts. */
   get tasks(): Task[] {
     const [first = { name: NODE }, ...others] = this.#tasks.filter(({ result }) => !result);
     const finished = this.#tasks.filter(({ result }) => result);
-    return [{ ...first, interrupts: [...this.#interrupts.values()] }, ...others, ...finished];
+    const askerOf = ({ id }: Interrupt): Task =>
+      others.find((task) => task.id && task.id === this.#askers.get(id)) ?? first;
+    const interruptsOf = (task: Task): Interrupt[] =>
+      [...this.#interrupts.values()].filter((one) => askerOf(one) === task);
+    return [...[first, ...others].map((task) => ({ ...task, interrupts: interruptsOf(task) })), ...finished];
   }
 
-  ask(interrupts: unknown): void {
+  ask(interrupts: unknown, taskId: string | undefined): void {
     this.isPaused = true;
-    for (const interrupt of ɵtoList(interrupts) as Interrupt[]) this.#interrupts.set(interrupt.id, interrupt);
+    for (const interrupt of ɵtoList(interrupts) as Interrupt[]) {
+      this.#interrupts.set(interrupt.id, interrupt);
+      if (taskId) this.#askers.set(interrupt.id, taskId);
+    }
   }
 
   /** A static breakpoint stands before these nodes. */
@@ -31,9 +40,9 @@ export class OpenStep {
     if (id && !this.#tasks.some((task) => task.id === id)) this.#tasks.push({ name, id });
   }
 
-  /** A node has sent its update, which the next snapshot will store. */
-  finish(node: string): void {
-    const task = this.#tasks.find(({ name, result }) => name === node && !result);
+  /** A task has its result, which the next snapshot will store. */
+  finish(isIt: (task: Task) => boolean): void {
+    const task = this.#tasks.find((other) => isIt(other) && !other.result);
     if (task) task.result = {};
   }
 

@@ -1,4 +1,4 @@
 export type { AssistantSeed, StoreItemSeed } from './catalog';
 export { provideStreamResourceTesting, type RunMatcher, StreamResourceTestingController } from './controller';
 export type { StoredThread, ThreadSeed } from './stored-thread';
-export type { TestRun } from './test-run';
+export type { TestRun, TestSubAgent } from './test-run';

@@ -11,7 +11,13 @@ import { OpenStep } from './open-step';
 import { NODE, overTheWire, setTasks, type ThreadRecord, type Values } from './stored-thread';
 
 /** The modes that a server sends only when asked, by the name of their events. */
-const ASKED_FOR_AS: Partial<Values> = { messages: 'messages-tuple', updates: 'updates', custom: 'custom' };
+const ASKED_FOR_AS: Partial<Values> = {
+  messages: 'messages-tuple',
+  updates: 'updates',
+  custom: 'custom',
+  tools: 'tools',
+  lifecycle: 'lifecycle',
+};
 
 /** A run on the test server: its events so far, and what it has stored. */
 export class RunRecord {
@@ -88,6 +94,17 @@ export class RunRecord {
     this.emit(event, data);
   }
 
+  /** A task has its result, while others of the step go on. */
+  finishTask(taskId: string): void {
+    this.#step.finish(({ id }) => id === taskId);
+  }
+
+  /** The state of a paused step shows the messages of the tasks that have finished. */
+  keep(messages: Values[]): void {
+    if (messages.length)
+      this.#tip = this.thread.commit(this.#tip, { [this.thread.messagesKey]: messages }, this.#metadata);
+  }
+
   /** Ends the run at an interrupt, or without one at a static breakpoint before `nextNodes`. */
   pause(interrupts: readonly Interrupt[], nextNodes: readonly string[] = []): void {
     this.#step.stopBefore(nextNodes);
@@ -131,8 +148,8 @@ export class RunRecord {
   #remember(event: string, { __interrupt__: asked, ...data }: Values): void {
     const [mode, ...namespace] = event.split('|');
     if (mode !== 'values' && mode !== 'updates') return;
-    if (asked) this.#step.ask(asked);
-    if (event === 'updates') for (const node of Object.keys(data)) this.#step.finish(node);
+    if (asked) this.#step.ask(asked, namespace[0]?.split(':')[1]);
+    if (event === 'updates') for (const node of Object.keys(data)) this.#step.finish(({ name }) => name === node);
     if (mode === 'updates' || !Object.keys(data).length) return;
     if (namespace.length) return this.#step.enter(namespace, data);
     this.#tip = this.thread.store(this.#tip, data, this.#metadata);

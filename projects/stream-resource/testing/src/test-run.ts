@@ -1,7 +1,6 @@
 import {
   type RunBody,
   type StreamEvent,
-  type TokenUsage,
   ɵcreateEventReader,
   ɵisRecord,
   ɵtoList,
@@ -9,7 +8,9 @@ import {
   ɵuuid,
 } from 'stream-resource';
 import type { RunRecord } from './run-record';
-import { NODE, type Values } from './stored-thread';
+import { Speaker } from './speaker';
+import type { Values } from './stored-thread';
+import { SubAgent } from './sub-agent';
 
 /** A run that the app has started. The test plays the graph. Each method resolves once the signals have changed. */
 export interface TestRun {
@@ -37,6 +38,10 @@ export interface TestRun {
   sendToolCall(name: string, args?: object, id?: string): Promise<string>;
   /** Stores the answer so far, then a call's result. The next tokens start a new message. */
   sendToolResult(toolCallId: string, content: unknown, status?: 'success' | 'error'): Promise<void>;
+  /** Stores the answer so far, and sends what the call's tool yields. The ref needs `toolProgress`. */
+  sendToolProgress(toolCallId: string, data: unknown): Promise<void>;
+  /** Stores the answer so far, and starts a sub-agent for one of its calls, or carries on with one that was paused. */
+  startSubAgent(toolCallId: string, label?: string): Promise<TestSubAgent>;
   /** Ends a step that wrote these keys. Messages are added by id, and other keys are replaced. */
   sendState(update: object, node?: string): Promise<void>;
   sendCustomEvent(data: unknown): Promise<void>;
@@ -61,21 +66,28 @@ export interface TestRun {
   replay(sse: string): Promise<void>;
 }
 
-interface Answer {
-  id: string;
-  text: string;
-  reasoning: string;
-  usage?: TokenUsage;
-  calls: { id: string; name: string; args: object; type: 'tool_call' }[];
+type Speech = Pick<
+  TestRun,
+  'sendTokens' | 'sendReasoning' | 'sendUsage' | 'sendToolCall' | 'sendToolResult' | 'sendToolProgress'
+>;
+
+/** An agent inside a tool call, as `subgraphs()` shows it. Several can be at work at once. */
+export interface TestSubAgent extends Speech {
+  /** Ends the run at an interrupt of this sub-agent. */
+  interrupt(value: unknown): Promise<void>;
+  /** Ends it, and gives its call a result. Default: its last answer. */
+  finish(result?: unknown): Promise<void>;
 }
+
+type Play = (action: () => void) => Promise<void>;
 
 export function createTestRun(run: RunRecord, settle: () => Promise<void>): TestRun {
   const { body, thread } = run;
   const { messagesKey } = thread;
-  let answer: Answer | undefined;
+  const speaker = new Speaker(run);
   let uiEvents: Values[] = [];
-  let currentNode = NODE;
-  let step = 1;
+  /** Of the sub-agents that have finished. Their step lasts until the root graph goes on. */
+  const results: Values[] = [];
 
   /** Checks at the call, so that a mistake throws there even if nothing awaits it. */
   function play(action: () => void): Promise<void> {
@@ -85,29 +97,48 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     return settle();
   }
 
-  function stream(message: Values, node = currentNode): void {
-    const metadata = {
-      langgraph_node: node,
-      langgraph_step: step,
-      langgraph_checkpoint_ns: `${node}:${run.id}-${step}`,
-    };
-    run.relay({ event: 'messages', data: [message, metadata] });
-  }
-
-  function chunk(fields: Values): Answer {
-    answer ??= { id: ɵuuid(), text: '', reasoning: '', calls: [] };
-    stream({ type: 'AIMessageChunk', id: answer.id, content: '', ...fields });
-    return answer;
-  }
-
-  function endStep(update: Values | undefined, node = currentNode): void {
-    if (!answer && !update && !uiEvents.length) return;
-    const messages = [...ɵtoList(answer && toStored(answer)), ...ɵtoList(update?.[messagesKey]).map(ɵtoWireMessage)];
+  function endStep(update?: Values, node = results.length ? 'tools' : speaker.node): void {
+    const messages = [
+      ...results.splice(0),
+      ...speaker.endStep(),
+      ...ɵtoList(update?.[messagesKey]).map(ɵtoWireMessage),
+    ];
+    if (!messages.length && !update && !uiEvents.length) return;
     const ui = uiEvents.length > 0 && { ui: uiEvents.reduce(reduceUi, ɵtoList(run.values['ui']) as Values[]) };
     run.step({ ...ui, ...update, ...(messages.length > 0 && { [messagesKey]: messages }) }, node);
-    answer = undefined;
     uiEvents = [];
-    step++;
+  }
+
+  /** The root graph speaks again only once the sub-agents' step has ended. */
+  function speak(action: () => void): Promise<void> {
+    return play(() => {
+      if (results.length) endStep();
+      action();
+    });
+  }
+
+  function endAnswer(): void {
+    if (speaker.answerId) endStep();
+  }
+
+  function startSubAgent(toolCallId: string, label?: string): Promise<TestSubAgent> {
+    let sub!: SubAgent;
+    const started = play(() => {
+      endAnswer();
+      sub = new SubAgent(run, toolCallId, label);
+    });
+    return started.then(() => ({
+      ...createSpeech(sub.speaker, play, (stored, node) => sub.endStep(stored, node)),
+      interrupt: (value) =>
+        play(() => {
+          sub.endStep();
+          const interrupts = [{ id: ɵuuid(), value }];
+          sub.speaker.send('updates', { __interrupt__: interrupts });
+          run.keep(results.splice(0));
+          run.pause(interrupts);
+        }),
+      finish: (result) => play(() => results.push(sub.finish(speaker, result)) && run.finishTask(sub.taskId)),
+    }));
   }
 
   function sendUiEvent(event: Values): void {
@@ -127,46 +158,28 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     },
     enterNode: (name) =>
       play(() => {
-        endStep(undefined);
-        currentNode = name;
+        endStep();
+        speaker.node = name;
       }),
-    sendTokens: (...tokens) => play(() => tokens.forEach((content) => (chunk({ content }).text += content))),
-    sendReasoning: (...tokens) =>
-      play(() => {
-        for (const token of tokens) chunk({ additional_kwargs: { reasoning_content: token } }).reasoning += token;
-      }),
-    sendUsage: (input, output) =>
-      play(() => {
-        const sum = chunk({ usage_metadata: usageOf(input, output) }).usage;
-        answer!.usage = usageOf(input + (sum?.input_tokens ?? 0), output + (sum?.output_tokens ?? 0));
-      }),
-    sendToolCall: (name, args = {}, id = `call_${ɵuuid()}`) =>
-      play(() => {
-        const piece = { id, name, args: JSON.stringify(args), index: answer?.calls.length ?? 0 };
-        chunk({ tool_call_chunks: [piece] }).calls.push({ id, name, args, type: 'tool_call' });
-      }).then(() => id),
-    sendToolResult: (toolCallId, result, status = 'success') =>
-      play(() => {
-        endStep(undefined);
-        const content = typeof result === 'string' ? result : JSON.stringify(result);
-        const message = { type: 'tool', id: ɵuuid(), tool_call_id: toolCallId, content, status };
-        stream(message, 'tools');
-        endStep({ [messagesKey]: [message] }, 'tools');
-      }),
+    ...createSpeech(speaker, speak, (stored, node) => endStep(stored && { [messagesKey]: stored }, node)),
+    sendToolProgress: (toolCallId, data) => play(() => sendProgress(speaker, endAnswer, toolCallId, data)),
+    startSubAgent,
     sendState: (update, node) => play(() => endStep(update as Values, node)),
     sendCustomEvent: (data) => play(() => run.emit('custom', data)),
     sendUi: (name, props = {}, { id = ɵuuid(), merge } = {}) =>
-      play(() => sendUiEvent({ type: 'ui', id, name, props, metadata: { merge, id: answer?.id } })).then(() => id),
+      play(() => sendUiEvent({ type: 'ui', id, name, props, metadata: { merge, id: speaker.answerId } })).then(
+        () => id,
+      ),
     removeUi: (id) => play(() => sendUiEvent({ type: 'remove-ui', id })),
     sendEvent: (event, data) => play(() => run.relay({ event, data })),
     interrupt: (...values) =>
       play(() => {
-        endStep(undefined);
+        endStep();
         run.pause(values.map((value) => ({ id: ɵuuid(), value })));
       }),
     breakpoint: (...nextNodes) =>
       play(() => {
-        endStep(undefined);
+        endStep();
         run.pause([], nextNodes);
       }),
     fail: (message) => play(() => run.end('error', { error: 'Error', message })),
@@ -183,13 +196,24 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
   };
 }
 
-function toStored({ id, text, reasoning, usage, calls }: Answer): Values {
-  const additional_kwargs = reasoning ? { reasoning_content: reasoning } : {};
-  return { type: 'ai', id, content: text, tool_calls: calls, additional_kwargs, usage_metadata: usage };
+function createSpeech(speaker: Speaker, play: Play, endStep: (results?: Values[], node?: string) => void): Speech {
+  return {
+    sendTokens: (...tokens) => play(() => speaker.tokens(tokens)),
+    sendReasoning: (...tokens) => play(() => speaker.reasoning(tokens)),
+    sendUsage: (input, output) => play(() => speaker.usage(input, output)),
+    sendToolCall: (name, args = {}, id = `call_${ɵuuid()}`) => play(() => speaker.call(name, args, id)).then(() => id),
+    sendToolResult: (toolCallId, result, status = 'success') =>
+      play(() => {
+        endStep();
+        endStep([speaker.result(toolCallId, result, status)], 'tools');
+      }),
+    sendToolProgress: (toolCallId, data) => play(() => sendProgress(speaker, endStep, toolCallId, data)),
+  };
 }
 
-function usageOf(input: number, output: number): TokenUsage {
-  return { input_tokens: input, output_tokens: output, total_tokens: input + output };
+function sendProgress(speaker: Speaker, endAnswer: () => void, toolCallId: string, data: unknown): void {
+  endAnswer();
+  speaker.send('tools', { event: 'on_tool_event', toolCallId, data });
 }
 
 /** As LangGraph's own reducer of UI messages. */
