@@ -98,6 +98,7 @@ it.each([
   ['sent unsent', { state: 'unsent' }],
   ['sent accepted ended', { state: 'dropped', runId: 'run' }],
   ['sent accepted ended stored', { state: 'cut-short', runId: 'run' }],
+  ['sent accepted stored ended stored', { state: 'cut-short', runId: 'run' }],
   ['sent stored accepted', { state: 'stored', runId: 'run' }],
   ['sent accepted stored unproven ended', { state: 'dropped', runId: 'run' }],
 ])('a delivery after: %s', (steps, delivery) => {

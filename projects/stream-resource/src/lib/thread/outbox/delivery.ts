@@ -32,7 +32,7 @@ export function nextDelivery(delivery: Delivery, step: DeliveryStep): Delivery {
     case 'accepted':
       return runId ? delivery : { state: state === 'stored' ? state : 'accepted', runId: step.runId };
     case 'stored':
-      return { state: state === 'dropped' ? 'cut-short' : 'stored', runId };
+      return { state: state === 'dropped' || state === 'cut-short' ? 'cut-short' : 'stored', runId };
     case 'unproven':
       return { state: 'accepted', runId };
     case 'ended':
