@@ -1,7 +1,28 @@
 // For the secondary entry points only. These names can change in any release.
+export type { AgentEvent as ɵAgentEvent, RunEnd as ɵRunEnd, Writer as ɵWriter } from './lib/backend/agent-event';
+export type {
+  Backend as ɵBackend,
+  OnThread as ɵOnThread,
+  ThreadDetails as ɵThreadDetails,
+} from './lib/backend/backend';
+export type {
+  OpenRequest as ɵOpenRequest,
+  PreparedRun as ɵPreparedRun,
+  RunReader as ɵRunReader,
+  RunRecord as ɵRunRecord,
+  RunSpec as ɵRunSpec,
+} from './lib/backend/run';
+export type { Snapshot as ɵSnapshot } from './lib/backend/snapshot';
 export type { Fold as ɵFold, FoldHost as ɵFoldHost } from './lib/protocol/channels';
 export { describe as ɵdescribe, toStreamError as ɵtoStreamError } from './lib/protocol/error';
-export { getOwn as ɵgetOwn, isRecord as ɵisRecord, toList as ɵtoList } from './lib/protocol/json';
+export {
+  asString as ɵasString,
+  filterKeys as ɵfilterKeys,
+  getOwn as ɵgetOwn,
+  isRecord as ɵisRecord,
+  parseJson as ɵparseJson,
+  toList as ɵtoList,
+} from './lib/protocol/json';
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
 export {
@@ -28,10 +49,16 @@ export {
   parseInterrupts as ɵtoInterrupts,
   parseState as ɵparseState,
 } from './lib/langgraph/parse-state';
-export { assistantMetadata as ɵassistantMetadata } from './lib/langgraph/stored-metadata';
+export {
+  assistantMetadata as ɵassistantMetadata,
+  threadMetadata as ɵthreadMetadata,
+} from './lib/langgraph/stored-metadata';
 export { interruptsOf as ɵinterruptsOf } from './lib/state/tasks';
+export { threadDeleted as ɵthreadDeleted } from './lib/thread/errors';
 export { createEventReader as ɵcreateEventReader } from './lib/transport/event-reader';
+export { Exchange as ɵExchange, type ExchangeOptions as ɵExchangeOptions } from './lib/transport/http';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
+export { redact as ɵredact } from './lib/transport/redact';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';
 export type { ListOptions as ɵListOptions, ListRef as ɵListRef } from './lib/views/lists/list-ref';
 export type {

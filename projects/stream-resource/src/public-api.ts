@@ -48,11 +48,14 @@ export type {
   SubmitOptions,
   UpdateStateOptions,
 } from './lib/resource/options';
+export type { AgentProtocol } from './lib/resource/protocol';
 export { provideStreamResource } from './lib/resource/provide';
 export type { StreamResourceRef, StreamResourceSignals, StreamResourceSnapshot } from './lib/resource/ref';
 export type {
   BrowserTool,
+  BrowserToolDefinition,
   BrowserTools,
+  BrowserToolsOption,
   DefaultState,
   PartialState,
   StateInput,

@@ -21,7 +21,7 @@ export interface Writer {
 /** How the server says that a run ended. `gone`: it was rolled back. */
 export interface RunEnd {
   status: 'success' | 'error' | 'cancelled' | 'gone';
-  /** The cause of an error, as the server gave it. */
+  /** The cause of an error, as the server gave it, or a `StreamResourceError` if it is not the agent's fault. */
   problem?: unknown;
 }
 
@@ -30,7 +30,10 @@ export type AgentEvent =
   | { type: 'start'; runId: string | undefined }
   /** The server has started the run over. */
   | { type: 'restart' }
-  /** A chunk of an answer, or on servers that do not tell them apart, all of it. */
+  /**
+   * A chunk of an answer, or on servers that do not tell them apart, all of it. Its `chunk_position` may be `first`,
+   * `last`, or `next`: it goes on with the task's latest answer, even under a new id or after a `last`.
+   */
   | { type: 'token'; message: Values; writer: Writer }
   /** A whole message, which replaces any that has streamed under its id. */
   | { type: 'message'; message: Values; writer: Writer }

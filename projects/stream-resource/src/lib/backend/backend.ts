@@ -67,6 +67,8 @@ export interface BackendRequests {
   write?(
     request: OnThread & { values: Values | null; asNode?: string | undefined; checkpointId?: string | undefined },
   ): Promise<unknown>;
+  /** Throws if checkpoints that the page keeps have not reached their storage. The thread goes on all the same. */
+  checkSaved?(request: OnThread): Promise<unknown>;
   /** The graph's nodes and edges, for lean mode. */
   graph?(request: OnThread): Promise<unknown>;
 }

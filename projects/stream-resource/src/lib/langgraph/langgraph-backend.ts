@@ -1,5 +1,6 @@
 import type { Backend, OnThread, ThreadDetails } from '../backend/backend';
 import type { PreparedRun, RunSpec } from '../backend/run';
+import type { StreamResourceError } from '../protocol/error';
 import { isRecord, type Values } from '../protocol/json';
 import type { StreamTransport } from '../transport/stream-transport';
 import { type Client, clientOf, missingMember } from './client';
@@ -75,7 +76,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     prepare,
     isStalled,
     nameThread,
-    createThread: (request) => createThread(client(request), metadataOf(request)),
+    createThread: (request) => createThread(client(request), metadataOf(request)).catch(suggestAgUi),
     join: ({ position, ...request }) => transport.joinStream!({ ...request, lastEventId: position }),
     reader: (runId, from) => new LangGraphReader(messagesKey, true, { runId, from }),
     getRun: (request) => client(request)('getRun', request).then(parseRun),
@@ -99,4 +100,12 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
   };
   for (const [name, member] of Object.entries(NEEDS)) if (!transport[member]) delete backend[name as 'join'];
   return backend;
+}
+
+/** Creating the thread is the first request, which a server of that protocol does not know or cannot read. */
+function suggestAgUi(error: StreamResourceError): never {
+  if (ngDevMode && [400, 404, 405, 422].includes(error.status!) && !/UUID as|assistantId|agUi/.test(error.message)) {
+    error.message += ' If this is an AG-UI server, set the protocol option to agUi().';
+  }
+  throw error;
 }

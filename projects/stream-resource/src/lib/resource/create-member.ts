@@ -1,5 +1,4 @@
 import type { Injector } from '@angular/core';
-import type { Backend } from '../backend/backend';
 import { createLangGraphBackend } from '../langgraph/langgraph-backend';
 import { toList } from '../protocol/json';
 import type { Member, ThreadAddress } from '../thread/member';
@@ -14,20 +13,15 @@ export function createMember(
   { assistantId, messagesKey, userKey, apiUrl }: ThreadAddress & { apiUrl: string },
   listeners: Pick<Member, 'screen' | 'notify' | 'overhear'>,
 ): Member {
-  const { throttle = 16, reconnect, channels } = settings;
+  const { throttle = 16, reconnect, channels, toolProgress } = settings;
   const { headers, credentials } = watchCredentials(settings, userKey);
   const streamMode = toList(settings.streamMode) as string[];
   const asksForLean = streamMode.includes('updates') && !streamMode.some((mode) => /^(values|messages)/.test(mode));
-  const backend: Backend = createLangGraphBackend(createTransport(injector, { ...settings, headers }, apiUrl), {
-    assistantId,
-    messagesKey,
-    streamMode,
-    toolProgress: settings.toolProgress,
-    isLean: asksForLean && !!channels,
-  });
+  const transport = createTransport(injector, { ...settings, headers }, apiUrl);
+  const target = { assistantId, messagesKey, streamMode, toolProgress, isLean: asksForLean && !!channels };
   return {
     ...listeners,
-    backend,
+    backend: transport.ɵbackend?.(target) ?? createLangGraphBackend(transport, target),
     credentials,
     asksForLean,
     channels,

@@ -5,8 +5,9 @@ import type { RunOutcome } from '../protocol/progress';
 import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
 import type { RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
+import type { AgentProtocol } from './protocol';
 import type {
-  BrowserTools,
+  BrowserToolsOption,
   DefaultState,
   PartialState,
   StateInput,
@@ -37,7 +38,9 @@ export interface ConnectionOptions {
   userKey?: MaybeSignal<string | null | undefined>;
   /** Replaces `fetch` for every request. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
-  /** Replaces HTTP altogether. `apiUrl`, `headers`, `fetch` and `maxEventBytes` then have no effect. */
+  /** What the server speaks, such as `agUi()` of `stream-resource/ag-ui`. Default: LangGraph's API. */
+  protocol?: AgentProtocol;
+  /** Replaces HTTP altogether. `apiUrl`, `headers`, `fetch`, `protocol` and `maxEventBytes` then have no effect. */
   transport?: StreamTransport;
   reconnect?: {
     /** Silence after which the stream is opened anew. Default: 20,000. */
@@ -86,8 +89,8 @@ export interface StreamResourceOptions<
   closeToolCalls?: boolean;
   /** How the state merges, for optimistic state and lean mode. From `stream-resource/channels`. */
   channels?: NoInfer<StateChannels<T>>;
-  /** Tools that run in the page when the graph interrupts to ask for them. */
-  browserTools?: NoInfer<BrowserTools<Types>>;
+  /** Tools that run in the page when the agent asks for them. */
+  browserTools?: NoInfer<BrowserToolsOption<Types>>;
   /** A Standard Schema. It infers the state's type, supplies defaults, and reports a state that does not match. */
   schema?: StateSchema<T>;
   /** Called once for each custom event, after the signals have changed. */

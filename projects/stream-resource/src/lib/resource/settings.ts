@@ -3,10 +3,10 @@ import { advise, signedOut, StreamResourceError, usageError } from '../protocol/
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { type ExchangeOptions, headerEntries, type RequestHeaders } from '../transport/http';
-import type { StreamTransport } from '../transport/stream-transport';
 import { fingerprint } from './credentials';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
+import type { ProtocolTransport } from './protocol';
 import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
 
 export function read<Value>(option: MaybeSignal<Value>): Value {
@@ -52,7 +52,7 @@ export function watchUser({ userKey }: ConnectionOptions): () => boolean {
 }
 
 /** A transport for the user who is signed in now. It sends nothing once another is. */
-export function createTransport(injector: Injector, options: ConnectionOptions, apiUrl: string): StreamTransport {
+export function createTransport(injector: Injector, options: ConnectionOptions, apiUrl: string): ProtocolTransport {
   const { transport, headers, maxEventBytes, reconnect } = options;
   const refuse = (): Promise<Response> =>
     Promise.reject(
@@ -73,7 +73,7 @@ export function createTransport(injector: Injector, options: ConnectionOptions, 
     idleMs: reconnect?.idleMs,
     hidesAddress: isServer,
   };
-  return transport ?? new FetchStreamTransport(http);
+  return transport ?? options.protocol?.ɵconnect(injector, options, http) ?? new FetchStreamTransport(http);
 }
 
 /** A ref's own `headers` replace the provider's, which is easily taken for adding to them. */

@@ -66,6 +66,19 @@ export type BrowserTools<Types> = Types extends { tools: infer Tools }
   ? { [Name in keyof Tools]?: BrowserTool<Tools[Name]> }
   : Record<string, BrowserTool>;
 
+/** A browser tool with what a model needs to know of it. AG-UI sends that, while a graph declares its tools itself. */
+export interface BrowserToolDefinition<Args = Record<string, unknown>> {
+  description: string;
+  /** A JSON Schema of its arguments. */
+  inputSchema?: object;
+  execute: BrowserTool<Args>;
+}
+
+/** Each tool is a function or a definition. */
+export type BrowserToolsOption<Types> = Types extends { tools: infer Tools }
+  ? { [Name in keyof Tools]?: BrowserTool<Tools[Name]> | BrowserToolDefinition<Tools[Name]> }
+  : Record<string, BrowserTool | BrowserToolDefinition>;
+
 /** The part of a Standard Schema that we use. Zod, Valibot and ArkType all have it. */
 export interface StateSchema<T> {
   readonly '~standard': {

@@ -6,14 +6,16 @@ import { isEqual } from './share';
 /** Whether a chunk with an id that is not known yet, or with none, belongs to the task's latest message. */
 export function continues(latest: Draft, chunk: Values, source: Source): boolean {
   const id = asString(chunk['id']);
-  if (latest.type !== 'ai') return false;
+  const position = chunk['chunk_position'];
+  if (latest.type !== 'ai' || position === 'first') return false;
+  if (position === 'next') return true;
   if (latest.source!.fromModel && !source.fromModel) {
     // The node restates its model's answer, unless it has put words of its own in place of one that failed.
     return latest.isVisible && !(latest.isCutShort && !toList(chunk['tool_calls']).length);
   }
   if (latest.isClosed) return false;
   // From Python, only the first chunk may carry the provider's id, and the empty last one may have a third.
-  if (chunk['chunk_position'] === 'last' && !(chunk['content'] as string | undefined)?.length) return true;
+  if (position === 'last' && !(chunk['content'] as string | undefined)?.length) return true;
   if (!id || (id.startsWith('lc_run--') && !latest.ids.some((old) => old.startsWith('lc_run--')))) return true;
   const mayGoOn = !!latest.pieces && !latest.isFinished && isEqual(latest.source!.origin.tags, source.origin.tags);
   return mayGoOn && isPiece(chunk, source);

@@ -95,7 +95,7 @@ export class Draft {
 
   add(chunk: Values): void {
     (this.#chunks ??= new Chunks()).add(chunk);
-    this.isClosed ||= chunk['chunk_position'] === 'last';
+    if (chunk['chunk_position']) this.isClosed = chunk['chunk_position'] === 'last';
     this.#delivery = this.isClosed ? 'done' : 'streaming';
     this.#isStale = true;
   }

@@ -102,7 +102,9 @@ export class Subgraphs {
   /** A tool's result. Where each call has a task of its own, that settles which subgraph served it. */
   result(toolCallId: string, { path, task, fanOut }: Writer): void {
     if (fanOut !== undefined && this.#scopes.has(task)) return this.report(task, 'done', toolCallId);
-    for (const scope of this.#serving(this.#ownerOf(path), toolCallId)) this.#end(scope, 'done');
+    for (const scope of this.#serving(this.#ownerOf(path), toolCallId)) {
+      if (scope.status !== 'error') this.#end(scope, 'done');
+    }
   }
 
   progress(path: string, toolCallId: string, data: unknown): void {

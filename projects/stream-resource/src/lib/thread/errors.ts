@@ -43,6 +43,8 @@ export function threadDeleted(cause?: unknown): StreamResourceError {
 
 /** A graph sees the request's headers, and its error may quote them. */
 export function graphError(problem: unknown, { credentials }: Member): StreamResourceError {
+  // A backend that has classified the failure itself is taken at its word.
+  if (problem instanceof StreamResourceError) return problem;
   const cause = `The graph failed: ${credentials.redact(describe(problem)).replace(/\.$/, '')}.`;
   const advice = ngDevMode && "See the server's log, then call retry().";
   return new StreamResourceError('graph', advise(cause, advice), { cause: problem });

@@ -26,7 +26,7 @@ export interface Member {
   readonly multitaskStrategy: MultitaskStrategy;
   readonly closeToolCalls: boolean;
   readonly channels: StateChannels | undefined;
-  readonly browserTools: Readonly<Record<string, BrowserToolRunner | undefined>>;
+  readonly browserTools: Readonly<Record<string, BrowserToolRunner | { execute: BrowserToolRunner } | undefined>>;
   readonly credentials: Credentials;
   /** The options that can be Signals, as they stand now. */
   defaults(): RunSettings & { threadMetadata?: Values | undefined };

@@ -34,6 +34,8 @@ export interface HttpRequest {
 
 /** One request and its response, read as text in pieces. It fails when the server falls silent. */
 export class Exchange {
+  /** The app's own header values, which no error message may repeat. */
+  secrets: string[] = [];
   readonly #options: ExchangeOptions;
   readonly #request: HttpRequest;
   readonly #abort = new AbortController();
@@ -58,7 +60,7 @@ export class Exchange {
     this.#watch();
     // Neither a headers function nor a custom fetch is bound to honour the signal.
     const closed = new Promise<never>((_, reject) => (this.#giveUp = () => reject(this.#lost())));
-    const [headers, secrets] = await Promise.race([this.#headers(), closed]);
+    const headers = await Promise.race([this.#headers(), closed]);
     const init = { method, headers, body: serialize(body), signal: this.#abort.signal };
     const send = this.#options.fetch ?? fetch;
     let response: Response;
@@ -69,7 +71,7 @@ export class Exchange {
     }
     this.#heardAt = Date.now();
     this.#reader = response.body?.getReader();
-    if (!response.ok) throw httpError(response, await this.text(10_000).catch(() => ''), secrets);
+    if (!response.ok) throw httpError(response, await this.text(10_000).catch(() => ''), this.secrets);
     if (response.headers.get('content-type')?.includes('html')) throw this.wrongServer('an HTML page');
     return response;
   }
@@ -121,8 +123,7 @@ export class Exchange {
     return this.#base.replace(/\/\/[^/]*@|\?.*/g, (part) => (part[0] === '/' ? '//' : '')) || '/';
   }
 
-  /** The headers to send, and the app's own values, which no error message may repeat. */
-  async #headers(): Promise<[Record<string, string>, string[]]> {
+  async #headers(): Promise<Record<string, string>> {
     const { headers: given = {} } = this.#options;
     const headers = new Headers();
     try {
@@ -133,9 +134,9 @@ export class Exchange {
         cause,
       });
     }
-    const secrets = [...headers.values()];
+    this.secrets = [...headers.values()];
     if (this.#request.body !== undefined) headers.set('content-type', 'application/json');
-    return [{ ...Object.fromEntries(headers), ...this.#request.headers }, secrets];
+    return { ...Object.fromEntries(headers), ...this.#request.headers };
   }
 
   // One timer that looks at the clock costs less than a new timer for every read.

@@ -100,7 +100,15 @@ export class History {
     if (steps) await this.#update();
     // A restore does not wait for this, so the next run may have moved the selection already.
     if (selection !== LATEST) this.move({ type: 'settled' });
+    if (this.#link.can('checkSaved')) await this.#checkSaved();
   }
+
+  /** It never hides another failure, whose retry ends here again. */
+  readonly #checkSaved = (): Promise<void> =>
+    this.#link
+      .call('checkSaved', {})
+      .catch((error) => this.#failures.shown ?? this.#failures.report('write', error, { redo: this.#checkSaved }))
+      .then(this.#publish);
 
   #watch(): void {
     if (this.#demand === 'none') this.#demand = 'some';

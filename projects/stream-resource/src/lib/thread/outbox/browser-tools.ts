@@ -15,7 +15,7 @@ interface ToolRequest {
   key: string;
   args: Values;
   member: Member;
-  run: BrowserToolRunner;
+  tool: BrowserToolRunner | { execute: BrowserToolRunner };
 }
 
 /** Runs the tools that a graph asks the page for, with the payload of the SDK's headless tools. */
@@ -61,8 +61,9 @@ export class BrowserTools {
   }
 
   /** A result is kept, so that a resume that is retried does not run the tool again. */
-  async #run({ key, run, args }: ToolRequest, signal: AbortSignal): Promise<unknown> {
+  async #run({ key, tool, args }: ToolRequest, signal: AbortSignal): Promise<unknown> {
     if (this.#results.has(key)) return this.#results.get(key);
+    const run = typeof tool === 'function' ? tool : tool.execute.bind(tool);
     let result: unknown;
     try {
       // A result that is not JSON fails here, as the tool's error, and not in every resume.
@@ -83,6 +84,6 @@ export class BrowserTools {
     const member = this.#members().findLast(({ browserTools }) => getOwn(browserTools, name));
     const callId = asString(call['id']);
     const args = isRecord(call['args']) ? call['args'] : {};
-    return member && { interrupt, callId, key: `${id} ${callId}`, args, member, run: member.browserTools[name]! };
+    return member && { interrupt, callId, key: `${id} ${callId}`, args, member, tool: member.browserTools[name]! };
   }
 }
