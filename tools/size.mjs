@@ -5,9 +5,11 @@ import { build } from 'esbuild';
 
 const CEILING_BYTES = 40_000;
 const CHAT_CEILING_BYTES = 110_000;
+/** The goal is 12,000. This is what has been reached, so that the entry cannot grow unnoticed. */
+const AG_UI_CEILING_BYTES = 14_000;
 const CORE = "export { streamResource, provideStreamResource } from 'stream-resource';";
 
-/** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string][]} */
+/** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string, ceiling?: number][]} */
 const EXTRAS = [
   ['withHttpClient', 'stream-resource', '@angular/common/http'],
   ['withTransferState', 'stream-resource', '`stream-resource ${'],
@@ -21,6 +23,7 @@ const EXTRAS = [
   ['structuredOutput', 'stream-resource', 'structured_response'],
   ['conversationTurns', 'stream-resource', 'total_tokens'],
   ['stateChannels', 'stream-resource/channels', '__remove_all__'],
+  ['agUi', 'stream-resource/ag-ui', 'RUN_FINISHED', AG_UI_CEILING_BYTES],
 ];
 
 // Components are published half compiled, and an app's build finishes them.
@@ -73,9 +76,10 @@ const core = await bundle(CORE);
 console.log(`streamResource and provideStreamResource: ${kB(core.bytes)} (ceiling ${kB(CEILING_BYTES)})`);
 check(core.bytes <= CEILING_BYTES, 'The main bundle is past its ceiling.');
 check(!core.inputs.some((path) => path.includes('langchain')), 'The main bundle holds LangChain code.');
-for (const [names, from, mark] of EXTRAS) {
+for (const [names, from, mark, ceiling = Infinity] of EXTRAS) {
   const { code, bytes } = await bundle(`${CORE} export { ${names} } from '${from}';`);
   console.log(`${names}: ${kB(bytes - core.bytes)} more`);
+  check(bytes - core.bytes <= ceiling, `${names} is past its ceiling of ${kB(ceiling)}.`);
   check(code.includes(mark), `${names} no longer holds "${mark}". Give this check another mark.`);
   check(!core.code.includes(mark), `An app that does not import ${names} pays for it.`);
 }

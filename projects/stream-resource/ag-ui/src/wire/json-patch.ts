@@ -1,0 +1,111 @@
+// RFC 6902, copy on write. The libraries either change the document or clone all of it for each patch.
+import { ɵisEqual, ɵisRecord } from 'stream-resource';
+import type { Values } from './types';
+
+type Container = Values | unknown[];
+
+/** Deeper parts are replaced whole, so that no JSON can overflow the stack. */
+const DIFF_DEPTH = 32;
+
+/** The patched document, which shares all that did not change. Changes no argument, and throws if an operation fails. */
+export function applyPatch(document: unknown, operations: readonly unknown[]): unknown {
+  const editor = new Editor(document);
+  for (const operation of operations) editor.apply(operation as Values);
+  return editor.get('');
+}
+
+/** A patch from one document to the other, which leaves out what they share. */
+export function diff(before: unknown, after: unknown, path = '', depth = 0): Values[] {
+  if (ɵisEqual(before, after)) return [];
+  const grows = Array.isArray(before) && Array.isArray(after) && after.length >= before.length;
+  const areRecords = [before, after].every((side) => ɵisRecord(side) && !Object.hasOwn(side, '__proto__'));
+  if (depth > DIFF_DEPTH || !(grows || areRecords)) return [{ op: 'replace', path, value: after }];
+  const [old, next] = [before, after] as [Values, Values];
+  return Object.keys({ ...old, ...next }).flatMap((key) => {
+    const at = `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+    if (!Object.hasOwn(next, key)) return { op: 'remove', path: at };
+    return Object.hasOwn(old, key)
+      ? diff(old[key], next[key], at, depth + 1)
+      : { op: 'add', path: at, value: next[key] };
+  });
+}
+
+class Editor {
+  readonly #root: Values;
+  /** The copies that nobody else has seen, which may be changed in place. */
+  readonly #owned = new Set<unknown>();
+
+  constructor(document: unknown) {
+    this.#root = { '': document };
+  }
+
+  get(path: unknown): unknown {
+    return stepsOf(path).reduce(childOf, this.#root);
+  }
+
+  apply({ op, path, from, value }: Values): void {
+    if (op === 'remove') return this.#remove(path);
+    if (op === 'move' || op === 'copy') {
+      value = this.get(from);
+      if (op === 'copy') this.#owned.clear();
+      else if (String(path).startsWith(`${from}/`)) throw new Error(`"${from}" cannot move into itself`);
+      else this.#remove(from);
+    }
+    if (value === undefined) throw new Error(`"${path}" is given no value`);
+    if (op === 'test') {
+      if (!ɵisEqual(this.get(path), value)) throw new Error(`the test of "${path}" failed`);
+    } else if (/^(add|replace|move|copy)$/.test(String(op))) this.#put(path, value, op === 'replace');
+    else throw new Error(`"${op}" is no operation`);
+  }
+
+  #put(path: unknown, value: unknown, replaces: boolean): void {
+    const [parent, key] = this.#open(path);
+    if (replaces) childOf(parent, key);
+    if (replaces || !Array.isArray(parent)) (parent as Values)[key] = value;
+    else if (key === '-' || key === String(parent.length)) parent.push(value);
+    else if (has(parent, key)) parent.splice(+key, 0, value);
+    else throw missing(key);
+  }
+
+  #remove(path: unknown): void {
+    const [parent, key] = this.#open(path);
+    childOf(parent, key);
+    if (Array.isArray(parent)) parent.splice(+key, 1);
+    else if (parent === this.#root) parent[key] = null;
+    else delete parent[key];
+  }
+
+  /** The container that a path ends in, made ours to change, and the key in it. */
+  #open(path: unknown): [Container, string] {
+    const steps = stepsOf(path);
+    const key = steps.pop()!;
+    let parent = this.#root;
+    for (const step of steps) {
+      const child = childOf(parent, step);
+      if (typeof child !== 'object' || !child) throw missing(key);
+      if (!this.#owned.has(child)) this.#owned.add((parent[step] = Array.isArray(child) ? [...child] : { ...child }));
+      parent = parent[step] as Values;
+    }
+    return [parent, key];
+  }
+}
+
+/** The first step is `''`, under which the editor holds the document. */
+function stepsOf(path: unknown): string[] {
+  const steps = String(path).split('/');
+  if (steps[0] || steps.includes('__proto__')) throw new Error(`"${path}" is no path that a patch may use`);
+  return steps.map((step) => (step.includes('~') ? step.replaceAll('~1', '/').replaceAll('~0', '~') : step));
+}
+
+function has(parent: unknown, key: string): boolean {
+  return (ɵisRecord(parent) || (Array.isArray(parent) && key !== 'length')) && Object.hasOwn(parent, key);
+}
+
+function childOf(parent: unknown, key: string): unknown {
+  if (!has(parent, key)) throw missing(key);
+  return (parent as Values)[key];
+}
+
+function missing(key: string): Error {
+  return new Error(`there is no "${key}"`);
+}
