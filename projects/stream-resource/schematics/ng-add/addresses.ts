@@ -2,8 +2,10 @@ import { SchematicsException } from '@angular-devkit/schematics';
 
 const LOOPBACK_WITHOUT_SCHEME = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
 
-/** The address without a trailing slash. The messages do not repeat it, since it may hold a secret. */
-export function parseServerUrl(typed: string): string {
+export type Protocol = 'langgraph' | 'ag-ui';
+
+/** The messages do not repeat the address, since it may hold a secret. */
+export function parseServerUrl(typed: string, protocol: Protocol): string {
   const text = typed.trim();
   const address = LOOPBACK_WITHOUT_SCHEME.test(text) ? `http://${text}` : text;
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
@@ -13,10 +15,11 @@ export function parseServerUrl(typed: string): string {
   if (url.username || url.password || url.search || url.hash) {
     throw new SchematicsException(
       '--url is written to a file, so it takes no user, password, query or fragment. ' +
-        'Give a key to ng serve in LANGGRAPH_API_KEY.',
+        `Give a key to ng serve in ${protocol === 'ag-ui' ? 'AG_UI_AUTHORIZATION' : 'LANGGRAPH_API_KEY'}.`,
     );
   }
-  return url.href.replace(/\/+$/, '');
+  // An AG-UI address is the endpoint itself, and some servers redirect a path that lacks its slash.
+  return protocol === 'ag-ui' ? url.href : url.href.replace(/\/+$/, '');
 }
 
 /** The path with one leading slash and no trailing one. Proxies read other characters as patterns. */

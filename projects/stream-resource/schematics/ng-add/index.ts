@@ -2,7 +2,7 @@ import { chain, type Rule, SchematicsException } from '@angular-devkit/schematic
 import { addRootProvider, readWorkspace } from '@schematics/angular/utility';
 import { findProject, isApplication, sourceRoot } from '../shared/project';
 import { findCalls, literal } from '../shared/source';
-import { parseProxyPath, parseServerUrl } from './addresses';
+import { parseProxyPath, parseServerUrl, type Protocol } from './addresses';
 import { addProxy, defaultProxyPath, isOurs, readProxySettings } from './proxy';
 
 /** See schema.json. */
@@ -10,7 +10,10 @@ interface NgAddOptions {
   project?: string;
   url: string;
   proxyPath?: string;
+  protocol: Protocol;
 }
+
+const LANGGRAPH_DEV_URL = 'http://localhost:2024/';
 
 export function ngAdd(options: NgAddOptions): Rule {
   return async (tree, { logger }) => {
@@ -19,23 +22,33 @@ export function ngAdd(options: NgAddOptions): Rule {
       throw new SchematicsException(`"${name}" is a library. Choose an application with --project.`);
     }
     const settings = readProxySettings(tree, project);
-    const target = parseServerUrl(options.url);
+    const { protocol } = options;
+    const target = parseServerUrl(options.url, protocol);
     const path = options.proxyPath ? parseProxyPath(options.proxyPath) : defaultProxyPath(tree, settings);
+    const isAgUi = protocol === 'ag-ui';
+    // The proxy forwards what lies below its path.
+    const apiUrl = isAgUi ? `${path}/agent` : path;
     const rules: Rule[] = [];
+    if (isAgUi && target === LANGGRAPH_DEV_URL) {
+      logger.warn(`${target} is where a LangGraph server listens. Give --url the address of the AG-UI endpoint.`);
+    }
 
     const [provider] = findCalls(tree, sourceRoot(project), 'provideStreamResource');
-    if (provider)
-      logger.info(`Kept the provider in ${provider.getSourceFile().fileName}. Its apiUrl should be ${path}.`);
-    else rules.push(addProvider(name, path));
+    if (provider) {
+      const needs = `Its apiUrl should be ${apiUrl}${isAgUi ? ', and its protocol agUi()' : ''}.`;
+      logger.info(`Kept the provider in ${provider.getSourceFile().fileName}. ${needs}`);
+    } else rules.push(addProvider(name, apiUrl, protocol));
 
     if (!settings.length)
-      logger.warn(`"${name}" has no serve target. Forward ${path} to ${target} in your own server.`);
+      logger.warn(`"${name}" has no serve target. Forward ${apiUrl} to ${target} in your own server.`);
     for (const setting of settings) {
       if (isOurs(setting)) {
         logger.info(`Kept ${setting.file}. Edit it to change the agent server's address.`);
       } else {
-        rules.push(addProxy([name, project], setting, { path, target }));
-        logger.info(`ng serve forwards ${path} to ${target}${setting.file ? `, and still uses ${setting.file}` : ''}.`);
+        rules.push(addProxy([name, project], setting, { path, target, protocol }));
+        logger.info(
+          `ng serve forwards ${apiUrl} to ${target}${setting.file ? `, and still uses ${setting.file}` : ''}.`,
+        );
       }
     }
     if (rules.length) logger.info('Next: ng generate stream-resource:chat');
@@ -43,10 +56,10 @@ export function ngAdd(options: NgAddOptions): Rule {
   };
 }
 
-function addProvider(project: string, apiUrl: string): Rule {
-  return addRootProvider(
-    project,
-    ({ code, external }) =>
-      code`${external('provideStreamResource', 'stream-resource')}({ apiUrl: ${literal(apiUrl)} })`,
-  );
+function addProvider(project: string, apiUrl: string, protocol: Protocol): Rule {
+  return addRootProvider(project, ({ code, external }) => {
+    const provide = external('provideStreamResource', 'stream-resource');
+    const agUi = protocol === 'ag-ui' ? `, protocol: ${external('agUi', 'stream-resource/ag-ui')}()` : '';
+    return code`${provide}({ apiUrl: ${literal(apiUrl)}${agUi} })`;
+  });
 }

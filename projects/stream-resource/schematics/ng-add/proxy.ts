@@ -12,6 +12,7 @@ import {
 } from '@angular-devkit/schematics';
 import { type ProjectDefinition, updateWorkspace } from '@schematics/angular/utility';
 import { literal, relativeImport } from '../shared/source';
+import type { Protocol } from './addresses';
 
 /** A place in the `serve` target that names a proxy file: its options, or one of its configurations. */
 export interface ProxySetting {
@@ -52,12 +53,13 @@ export function defaultProxyPath(tree: Tree, settings: ProxySetting[]): string {
 export function addProxy(
   [name, { root }]: [string, ProjectDefinition],
   { configuration, file: existing }: ProxySetting,
-  route: { path: string; target: string },
+  route: { path: string; target: string; protocol: Protocol },
 ): Rule {
   const variant = configuration ? `.${configuration.replace(/[^\w-]/g, '-')}` : '';
   const file = posix.join(root, `proxy.agent${variant}.mjs`);
   const templates = applyTemplates({
     variant,
+    isAgUi: route.protocol === 'ag-ui',
     path: literal(route.path),
     target: literal(route.target),
     // Both an import and `new URL()` read it as a URL.

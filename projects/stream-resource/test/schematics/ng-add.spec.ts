@@ -36,6 +36,7 @@ function loadProxy(tree: UnitTestTree, env = {}, file = serveOf(tree).options.pr
     const script = `
       require(process.argv[1]).loadProxyConfiguration(process.cwd(), process.argv[2]).then((routes) => {
         for (const [path, route] of Object.entries(routes)) route.rewritten = route.rewrite?.(path + 'threads');
+        if (process.env.AG_UI_AUTHORIZATION) routes['/api/'].rewrittenRun = routes['/api/'].rewrite('/api/agent');
         console.log(JSON.stringify(routes));
       });`;
     const loader = resolve('node_modules/@angular/build/src/utils/load-proxy-config.js');
@@ -205,5 +206,25 @@ describe('several projects', () => {
     const tree = await runner.runExternalSchematic('@schematics/angular', 'library', { name: 'ui' }, await shop());
     await expect(add(tree, { project: 'ui' })).rejects.toThrow('"ui" is a library');
     expect((await add(tree)).readContent(CONFIG)).toContain('provideStreamResource(');
+  });
+});
+
+describe('--protocol ag-ui', () => {
+  const options = { protocol: 'ag-ui', url: 'localhost:8000/v1/support/' };
+
+  it('provides agUi(), and forwards its runs to the endpoint without a LangGraph key', async () => {
+    const tree = await add(await shop(), options);
+    expect(tree.readContent(CONFIG)).toContain("import { agUi } from 'stream-resource/ag-ui';");
+    expect(tree.readContent(CONFIG)).toContain("provideStreamResource({ apiUrl: '/api/agent', protocol: agUi() })");
+    const route = loadProxy(tree, { LANGGRAPH_API_KEY: 'other', AG_UI_AUTHORIZATION: 'Bearer me' })['/api/'];
+    expect(route).toMatchObject({ target: 'http://localhost:8000', rewrittenRun: '/v1/support/' });
+    expect(route.headers).toEqual({ authorization: 'Bearer me' });
+    const first = contents(tree);
+    expect(contents(await add(tree, options))).toEqual(first);
+  });
+
+  it('warns of the address of a LangGraph server', async () => {
+    const tree = await shop();
+    expect(await logOf(() => add(tree, { protocol: 'ag-ui' }))).toContain('where a LangGraph server listens');
   });
 });
