@@ -28,6 +28,10 @@ export default defineConfig({
       command: 'node tools/serve-kit-page.mjs',
       wait: { stdout: /The page is at (?<kit_url>\S+)/ },
     }),
+    ...unlessRunning('AG_UI_PAGE_URL', {
+      command: 'node tools/serve-kit-page.mjs --ag-ui',
+      wait: { stdout: /The page is at (?<ag_ui_page_url>\S+)/ },
+    }),
   ],
 });
 
