@@ -147,6 +147,24 @@ test('the composer grows, and keeps a draft for each thread', async ({ chat }) =
   await expect(chat.box).toHaveValue('1\n2\n3\n4');
 });
 
+test('shows the progress of a tool', async ({ chat, page }) => {
+  await chat.openKit({ graph: 'progress', knobs: '{"stepMs":3000}' });
+  await chat.send('Go');
+  await expect(chat.group('Tool search').getByRole('progressbar')).toHaveAttribute('value', /^(0.5|1)$/);
+  await expectAccessible(page, 'progress');
+  await expect(chat.group('Tool search')).toContainText('Done');
+});
+
+test('nests sub-agents and their tools under their call, and asks for their approval', async ({ chat, page }) => {
+  await chat.openKit({ graph: 'deep' });
+  await chat.send('Go');
+  await expect(chat.group('Approval')).toContainText('Allow publish?');
+  await expect(chat.group('Sub-agent researcher').getByRole('group', { name: 'Tool search' })).toContainText('Done');
+  await expectAccessible(page, 'sub-agents');
+  await chat.button('Approve').click();
+  await expect(chat.group('Sub-agent writer').locator('[data-name=publish]')).toContainText('Done');
+});
+
 test('a double click on Approve decides one action', async ({ chat }) => {
   await chat.openKit({ graph: 'approval' });
   await chat.send('both');
@@ -162,6 +180,17 @@ test('answers any other interrupt in the default form', async ({ chat, page }) =
   await expectAccessible(page, 'question');
   await chat.button('Answer').click();
   await expect(chat.answers).toHaveText(['Proceed? "By all means"']);
+});
+
+test("builds the form from an interrupt's responseSchema", async ({ chat, page }) => {
+  await chat.openKit({ graph: 'typed_question' });
+  await chat.send('Go');
+  await page.getByLabel('seats').fill('many');
+  await chat.button('Answer').click();
+  await expect(page.getByLabel('seats')).toHaveAccessibleDescription('Enter a number.');
+  await page.getByLabel('seats').fill('4');
+  await chat.button('Answer').click();
+  await expect(chat.answers).toHaveText(['Seats: 4']);
 });
 
 test("shows the app's views of UI messages and interrupts", async ({ chat, page }) => {

@@ -91,6 +91,7 @@ class Page {
     threadMetadata: this.metadata,
     config: { configurable: JSON.parse(query.get('knobs') ?? '{}') },
     closeToolCalls: true,
+    toolProgress: true,
     onThreadId: (id) => {
       query.set('thread', id);
       history.replaceState(null, '', `?${query}`);

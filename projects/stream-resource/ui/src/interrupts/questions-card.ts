@@ -65,9 +65,9 @@ export class QuestionsCard {
     if (this.isValid(questions.flatMap(({ fields }) => fields))) this.answered.emit(Object.fromEntries(answers));
   }
 
-  private read({ id, value }: Interrupt): Question {
+  private read({ id, value, responseSchema }: Interrupt): Question {
     const { text, choices, details } = readValue(value);
-    const schema: Values = { enum: choices };
+    const schema: Values = { enum: choices, ...responseSchema };
     const isObject = Object.keys(recordOf(schema['properties'])).length > 0;
     const isLabel = !isObject && !!text && listOf(schema['enum']).length > 0;
     const title = isLabel ? text : this.labels().yourAnswer;

@@ -48,6 +48,9 @@ interface Mounted {
     :host {
       display: block;
     }
+    p {
+      margin-bottom: 0.4em;
+    }
   `,
 })
 export class GuardedView {
