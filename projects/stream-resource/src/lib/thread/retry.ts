@@ -9,7 +9,7 @@ import type { Scheduler } from './scheduler';
 
 /** Repeats what has failed or been stopped. */
 export async function retry(parts: Parts, scheduler: Scheduler, restore: Restore, sender: Member): Promise<RunOutcome> {
-  const { link, failures, publisher } = parts;
+  const { link, failures, outbox, publisher } = parts;
   const { shown } = failures;
   const cleared = failures.clearAll();
   link.wake();
@@ -22,13 +22,15 @@ export async function retry(parts: Parts, scheduler: Scheduler, restore: Restore
   const pending = (standsAlone ? [] : takeRetries(parts, scheduler, sender)).map((one) =>
     scheduler.add(one, sender, true),
   );
+  // A run that the user has moved on from is not carried on, and so is no success either.
+  const isOvertaken = !standsAlone && outbox.shelf.all.some(({ isStored }) => isStored);
   publisher.now();
   await redone;
   if (cleared.length) publisher.now();
   const outcomes = await Promise.all(pending);
   const own = outcomes.find(({ status }) => status === 'error') ?? outcomes.at(-1);
   const error = failures.shown;
-  return own ?? (error ? { status: 'error', error } : { status: 'success' });
+  return own ?? (error ? { status: 'error', error } : { status: isOvertaken ? 'stopped' : 'success' });
 }
 
 /** The user moves on from every error, but a run that they have stopped is still to be cancelled. */
