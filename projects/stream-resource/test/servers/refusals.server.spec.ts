@@ -7,7 +7,6 @@ import { agentUrl, server } from '../support/server';
 import {
   answer,
   deliveries,
-  idle,
   joins,
   posts,
   running,
@@ -16,6 +15,7 @@ import {
   streaming,
   tab,
   texts,
+  token,
 } from '../resilience/harness';
 
 const forbidden = { times: Infinity, answer: { status: 403, body: { error: 'forbidden', message: 'Forbidden' } } };
@@ -86,13 +86,13 @@ it('says what metadata Aegra takes when it refuses some', async () => {
 });
 
 describe('a run that is listed as running, and is silent for giveUpMs', () => {
-  const reconnect = { idleMs: 300, maxDelayMs: 50, giveUpMs: 1500 };
+  const reconnect = { idleMs: 1000, maxDelayMs: 50, giveUpMs: 3000 };
 
   it.each([undefined, 50])('ends in an error where the server has lost it (heartbeats: %s)', async (heartbeatMs) => {
-    const { proxy, ref } = await running({ reconnect });
+    const { proxy, ref } = await setUp({ words: 6000, reconnect });
     const heal = proxy.on(ROUTES.joinRun, { times: Infinity, heartbeatMs, rewriteEvent: () => null });
-    proxy.reset(ROUTES.startRun);
-    await idle(ref);
+    proxy.on(ROUTES.startRun, { fault: 'reset', afterEvents: token('w5') });
+    await ref.submit(say('go'));
     expect(ref.error()).toMatchObject({ reason: 'run-stalled', retryable: true });
 
     heal();
@@ -104,7 +104,7 @@ describe('a run that is listed as running, and is silent for giveUpMs', () => {
   });
 
   it('goes on where a tool is only slow', async () => {
-    const config = { configurable: { quietMs: 5000 } };
+    const config = { configurable: { quietMs: 8000 } };
     const { proxy, ref } = await setUp({ assistantId: 'quiet_tool', config, reconnect });
     expect(await ref.submit(say('go'))).toMatchObject({ status: 'success' });
     expect([texts(ref).at(-1), joins(proxy).length > 0]).toEqual(['Results: waited', true]);
