@@ -7,14 +7,14 @@ import { QUESTION, RUN_ID } from './workloads.mjs';
 
 const count = Number(process.argv[2]);
 const document = 'x'.repeat(200_000);
-/** Ids as Redis streams have them. A part of an event's text that is this long can keep all of that text alive. */
-const reads = Array.from({ length: count }, (_, step) => [
+const steps = Array.from({ length: count }, (_, step) => [
   ['values', { messages: ASKED, document, step }],
   [`updates|child:${RUN_ID}-${step}`, { work: { document } }],
-])
-  .flat()
-  .concat([['end', { status: 'success' }]])
-  .map(([name, data], at) => Buffer.from(`event: ${name}\ndata: ${JSON.stringify(data)}\nid: 1767225600000-${at}\n\n`));
+]);
+/** Ids as Redis streams have them. A part of an event's text that is this long can keep all of that text alive. */
+const reads = [...steps.flat(), ['end', { status: 'success' }]].map(([name, data], at) =>
+  Buffer.from(`event: ${name}\ndata: ${JSON.stringify(data)}\nid: 1767225600000-${at}\n\n`),
+);
 
 /** @returns {number} */
 function heap() {
