@@ -183,7 +183,9 @@ describe('bad input', () => {
     ['quotes', `${'> '.repeat(20_000)}deep`],
     ['lists', `${'- '.repeat(20_000)}deep`],
     ['indented lists', `${lines(300, (at) => `${'  '.repeat(at)}- x`)} deep`],
-    ['emphasis', `${'*a '.repeat(2000)}deep${' a*'.repeat(2000)}`],
+    ['emphasis', `${'*a '.repeat(200)}deep${' a*'.repeat(200)}`],
+    ['marks', `${'*a* **b '.repeat(1000)}deep**`],
+    ['broken quotes', `${'> *a*\nb\n'.repeat(10_000)}deep`],
     ['cells', `${'|a'.repeat(5000)}|\n${'|-'.repeat(5000)}|\n${'x\n'.repeat(5000)}deep`],
     ['a huge text', `${'- x\n'.repeat(100_000)}deep`],
   ])('shows %s past the limit as plain text', (_, text) => {

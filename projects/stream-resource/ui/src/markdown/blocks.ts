@@ -17,7 +17,10 @@ export interface EarlierParts {
 
 /** Each outermost block takes the direction of its own words. One inside it would hide its words from that. */
 export function blockNodes(tokens: readonly Token[], context: RenderContext, earlier?: EarlierParts): TreeNode[] {
-  return innerNodes(tokens, context, earlier).map((node) => ({ ...node, attributes: { ...node.attributes, dir: 'auto' } }));
+  return innerNodes(tokens, context, earlier).map((node) => ({
+    ...node,
+    attributes: { ...node.attributes, dir: 'auto' },
+  }));
 }
 
 function innerNodes(tokens: readonly Token[], context: RenderContext, earlier?: EarlierParts): TreeElement[] {

@@ -6,8 +6,17 @@ const MAX_DEPTH = 12;
 /** A longer paragraph or cell stays plain text, since some inline syntax costs the square of its length. */
 const MAX_INLINE_LENGTH = 20_000;
 
-/** Paragraphs, items and cells. Short rows are padded, so a small text can ask for millions of cells. */
+/** Blocks, items and cells. Short rows are padded, so a small text can ask for millions of cells. */
 const MAX_PIECES = 20_000;
+
+/**
+ * Marked searches onwards from each of these marks, and from each break in a quote, so thousands of them would take
+ * seconds. The work is estimated first, in units of which about 10,000 make a millisecond.
+ */
+const COSTLY_MARKS = /[*_~]+|[[`<]| {16}/g;
+const FREE_MARKS = 50;
+const CHARACTERS_PER_UNIT = 150;
+const MAX_WORK = 500_000;
 
 const MATH_BLOCK = /^ {0,3}(?:\$\$|\\\[) *\n([^]*?)(?:(?:\$\$|\\\]) *(?:\n|$)|$)/;
 // A price is no formula: `$` opens only before a non-space, and closes only after one and before no digit.
@@ -37,14 +46,21 @@ const MATH: MarkedOptions['extensions'] = {
 
 class LimitedLexer extends Lexer {
   #depth = 0;
+  #work = 0;
+  #length = 0;
 
   override blockTokens<List extends Token[]>(source: string, tokens = [] as Token[] as List, clipped?: boolean): List {
+    this.#length ||= source.length;
+    // Only a quote passes `clipped`.
+    if (clipped && !this.#afford(this.#length / CHARACTERS_PER_UNIT)) throw new RangeError('Too many quotes.');
     this.#descend(source, tokens, () => super.blockTokens(source, tokens, clipped));
     return tokens;
   }
 
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    if (source.length > MAX_INLINE_LENGTH) tokens.push(plain(source));
+    const marks = this.#depth ? 0 : (source.match(COSTLY_MARKS)?.length ?? 0);
+    if (source.length > MAX_INLINE_LENGTH || (marks > FREE_MARKS && !this.#afford(marks ** 2)))
+      tokens.push(plain(source));
     else this.#descend(source, tokens, () => super.inlineTokens(source, tokens));
     return tokens;
   }
@@ -52,6 +68,12 @@ class LimitedLexer extends Lexer {
   override inline(source: string, tokens?: Token[]): Token[] {
     if (this.inlineQueue.length >= MAX_PIECES) throw new RangeError('Too many pieces of Markdown.');
     return super.inline(source, tokens);
+  }
+
+  #afford(work: number): boolean {
+    if (this.#work + work > MAX_WORK) return false;
+    this.#work += work;
+    return true;
   }
 
   #descend(source: string, tokens: Token[], lex: () => void): void {
@@ -86,6 +108,7 @@ function lexWithinLimits(source: string, { hasMath, links, isGrowing }: LexOptio
   const lexer = new LimitedLexer({ gfm: true, breaks: true, extensions: hasMath ? MATH : null });
   lexer.tokens.links = links;
   const tokens = lexer.blockTokens(source, lexer.tokens);
+  if (tokens.length > MAX_PIECES) return [plain(source)];
   const last = isGrowing ? lexer.inlineQueue.findLast(({ src }) => src) : undefined;
   if (last && last.src.length <= MAX_INLINE_LENGTH && endsText(source, last.src)) last.src = closeInline(last.src);
   for (const { src, tokens } of lexer.inlineQueue) {
