@@ -3,6 +3,7 @@ import { threadsResource, type ThreadsResourceOptions } from 'stream-resource/th
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
+import { itOnJs } from '../support/server';
 import { ask } from './support';
 
 async function setUp() {
@@ -82,4 +83,14 @@ it('says so when the server cannot search threads', async () => {
   await inbox.reload();
   expect(inbox.error()).toMatchObject({ status: 404, message: expect.stringContaining('no search for threads') });
   expect(() => list({ status: 'paused' as never })).toThrow('status is "paused"');
+});
+
+itOnJs("gives a node's second question on a row that the server calls idle", async () => {
+  const { start, list } = await setUp();
+  const agent = start('two_questions');
+  await agent.submit(ask('Twice'));
+  await agent.submit(null, { resume: true });
+  const all = list({});
+  await eventually(() => expect(questions(all)).toEqual([['Twice', { question: 'Second?' }]]));
+  expect(all.threads()[0].status).toBe('idle');
 });
