@@ -3,7 +3,6 @@ import { threadsResource, type ThreadsResourceOptions } from 'stream-resource/th
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
-import { itOnJs } from '../support/server';
 import { ask } from './support';
 
 async function setUp() {
@@ -85,12 +84,11 @@ it('says so when the server cannot search threads', async () => {
   expect(() => list({ status: 'paused' as never })).toThrow('status is "paused"');
 });
 
-itOnJs("gives a node's second question on a row that the server calls idle", async () => {
+it("lists a node's second question", async () => {
   const { start, list } = await setUp();
   const agent = start('two_questions');
   await agent.submit(ask('Twice'));
   await agent.submit(null, { resume: true });
-  const all = list({});
-  await eventually(() => expect(questions(all)).toEqual([['Twice', { question: 'Second?' }]]));
-  expect(all.threads()[0].status).toBe('idle');
+  const inbox = list({ status: 'interrupted' });
+  await eventually(() => expect(questions(inbox)).toEqual([['Twice', { question: 'Second?' }]]));
 });
