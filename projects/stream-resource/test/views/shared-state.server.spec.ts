@@ -127,3 +127,34 @@ it('leaves a stopped run to be retried after a save', async () => {
   await agent.retry();
   expect(answer()).toBe('Read: typed');
 });
+
+it('leaves the thread at its approval while the user only looks at an older version', async () => {
+  const { open, agent, doc, stored, answer, writes } = await setUp({}, 0);
+  await agent.submit(ask('Hi'));
+  await agent.edit(agent.messages()[0], 'ask');
+  const versions = () => agent.versions(agent.messages()[0]).branches;
+  await eventually(() => versions().length === 2);
+  doc.set('typed');
+  await agent.setBranch(versions()[0]);
+  const refreshed = open({ threadId: agent.threadId() }).agent;
+  await eventually(() => refreshed.messages().length > 0);
+  await agent.setBranch('');
+  expect([agent.interrupt()?.value, doc(), writes()]).toEqual([{ question: 'Proceed?' }, 'typed', 0]);
+
+  await agent.setBranch(versions()[0]);
+  await agent.submit(ask('Go on here'));
+  expect([agent.messages()[0].text, answer(), await stored()]).toEqual(['Hi', 'Read: typed', 'typed']);
+});
+
+it('keeps a saved value on its branch', async () => {
+  const { agent, doc, answer } = await setUp({}, Infinity);
+  await agent.submit({ ...ask('Hi'), document: 'draft' });
+  doc.set('typed');
+  await doc.save();
+  await agent.regenerate();
+  expect([answer(), doc()]).toEqual(['Read: draft', 'draft']);
+  const versions = () => agent.versions(agent.messages()[1]).branches;
+  await eventually(() => versions().length === 2);
+  await agent.setBranch(versions()[0]);
+  expect(doc()).toBe('typed');
+});

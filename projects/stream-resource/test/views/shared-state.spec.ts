@@ -127,3 +127,41 @@ it('lets a send go when its save fails, and refuses what cannot be saved', async
   expect(() => sharedState(agent, 'messages').set([])).toThrow('cannot edit the messages');
   expect(() => sharedState(agent, 'document', { debounceMs: NaN })).toThrow('debounceMs is NaN');
 });
+
+it('saves before each try of a send', async () => {
+  const { server, agent, doc, stored } = await setUp();
+  doc.set('Typed');
+  server.failNext('updateState');
+  server.failNext('stream');
+  expect((await agent.submit(ask('Go'))).status).toBe('error');
+  void agent.retry();
+  await server.expectRun();
+  expect(stored()).toBe('Typed');
+});
+
+it('does not write an edit that is dropped while its save reads the state', async () => {
+  const { server, doc, stored } = await setUp();
+  doc.set('Typed');
+  const saved = doc.save();
+  doc.takeTheirs();
+  await server.settle();
+  expect([await saved, doc(), stored(), doc.error()]).toEqual([false, 'A', 'A', undefined]);
+});
+
+it('keeps an approval when the send that was to drop it is taken back', async () => {
+  const { server, agent, doc, stored } = await setUp();
+  void agent.submit(ask('Go'));
+  await (await server.expectRun()).interrupt('Proceed?');
+  doc.set('Typed');
+  void agent.submit(ask('Never mind'));
+  void agent.stop();
+  await server.settle();
+  expect([agent.interrupt()?.value, doc(), stored()]).toEqual(['Proceed?', 'Typed', 'A']);
+});
+
+it('waits at a breakpoint that it has not seen', async () => {
+  const { server, agent, doc, a, stored } = await setUp();
+  await server.startRun(a, ask('From another tab')).breakpoint('tools');
+  doc.set('Typed');
+  expect([await doc.save(), agent.nextNodes(), doc(), stored()]).toEqual([false, ['tools'], 'Typed', 'A']);
+});

@@ -6,9 +6,10 @@ import type { Editor } from '../../thread/editor';
 import { withSource } from '../../thread/failures';
 import type { LiveThread } from '../../thread/live-thread';
 import { checkpointIdIn } from '../../thread/outbox/intent';
-import type { Submission } from '../../thread/outbox/submission';
+import type { Turn } from '../../thread/outbox/turn';
+import { asJson } from '../as-json';
 import { afterCarriage, afterSave, conflicts, type Edit, unlessStored, withValue } from './edit';
-import { asJson, save, type SaveResult, storedValue } from './save';
+import { save, type SaveResult, storedValue } from './save';
 
 /** How often in a row a save catches up with a thread that has moved on, before that counts as a failure. */
 const CATCH_UPS = 2;
@@ -18,6 +19,11 @@ const LAST_RETRY_MS = 30_000;
 /** The editors of one key, oldest first. There are two if the user typed before those of an earlier visit came back. */
 export function editorsOf(thread: LiveThread, key: string): KeyEditor[] {
   return thread.editors.filter((editor): editor is KeyEditor => editor instanceof KeyEditor && editor.key === key);
+}
+
+/** A write would erase an approval that no send drops, and a thread that could not be loaded may hold one. */
+function mayBePaused({ scheduler, link }: LiveThread): boolean {
+  return (scheduler.context.model.isPaused && !scheduler.next) || (!!link.id && link.knowledge === 'unknown');
 }
 
 /** What the user has typed into one key of one thread. It is given its thread with each call, as it may outlive it. */
@@ -33,8 +39,8 @@ export class KeyEditor implements Editor<LiveThread> {
   #catchUps = 0;
   /** Calls of `save()` that the next write answers. */
   #waiting: ((isStored: boolean) => void)[] = [];
-  /** Each send waits for one try, and then goes whatever came of it. */
-  readonly #preceded = new WeakSet<Submission>();
+  /** Each try of a send waits for one try of a save, and then goes whatever came of it. */
+  readonly #preceded = new WeakSet<Turn>();
 
   constructor(key: string) {
     this.key = key;
@@ -89,15 +95,15 @@ export class KeyEditor implements Editor<LiveThread> {
   }
 
   onIdle(thread: LiveThread): void {
-    const { scheduler, link } = thread;
+    const { scheduler, link, history } = thread;
     this.#change(thread, unlessStored(this.edit, storedValue(thread, this.key)));
     if (!this.edit) return this.#answer(true);
-    const next = scheduler.next?.submission;
+    const { next } = scheduler;
     if (!scheduler.isIdle || (next && !this.#precedes(thread, next))) return;
-    // A write would erase an approval, and a thread that could not be loaded may hold one.
-    const mayBePaused = (scheduler.context.model.isPaused && !next) || (link.id && link.knowledge === 'unknown');
-    if (mayBePaused || this.rival(thread) || !link.platform.canStream) return this.#answer(false);
-    if (this.#isDue) void scheduler.block(() => this.#write(thread));
+    if (mayBePaused(thread) || this.rival(thread) || !link.platform.canStream) return this.#answer(false);
+    // A write makes an older branch the latest, and so leaves the other's approval behind. Looking must not do that.
+    const isOnlyViewing = history.viewed && !next && !this.#waiting.length;
+    if (this.#isDue && !isOnlyViewing) void scheduler.block(() => this.#write(thread));
   }
 
   onLeave(thread: LiveThread): void {
@@ -108,9 +114,9 @@ export class KeyEditor implements Editor<LiveThread> {
     this.#answer(false);
   }
 
-  /** Whether a save may go ahead of this submission. It would spoil an answer, and be lost on a fork. */
-  #precedes(thread: LiveThread, next: Submission): boolean {
-    const { intent, delivery } = next;
+  /** Whether a save may go ahead of this turn. It would spoil an answer, and be lost on a fork. */
+  #precedes(thread: LiveThread, next: Turn): boolean {
+    const { intent, delivery } = next.submission;
     const { value } = this.edit!;
     const isFresh = delivery.state === 'unsent' && !checkpointIdIn(intent);
     if (isFresh && (intent.kind === 'send' || intent.kind === 'write')) {
@@ -119,7 +125,7 @@ export class KeyEditor implements Editor<LiveThread> {
       return true;
     }
     if (intent.input && isEqual(getOwn(intent.input, this.key), value)) {
-      this.#change(thread, { ...this.edit!, carried: { value, by: next } });
+      this.#change(thread, { ...this.edit!, carried: { value, by: next.submission } });
     }
     return false;
   }
@@ -130,7 +136,8 @@ export class KeyEditor implements Editor<LiveThread> {
     clearTimeout(this.#timer);
     this.#isDue = false;
     const { error } = await this.#send(thread, edit);
-    this.#catchUps = error?.code === 'busy' && thread.members.length ? (this.#catchUps + 1) % (CATCH_UPS + 1) : 0;
+    const mayCatchUp = error?.code === 'busy' && this.edit && thread.members.length;
+    this.#catchUps = mayCatchUp ? (this.#catchUps + 1) % (CATCH_UPS + 1) : 0;
     if (this.#catchUps) {
       this.#waiting.push(...waiting);
       this.#isDue = true;
@@ -150,7 +157,7 @@ export class KeyEditor implements Editor<LiveThread> {
     try {
       const value = asJson(edit.value);
       this.#change(thread, { ...edit, sent: [...edit.sent, value] });
-      const mayReplace = (theirs: unknown): boolean => !conflicts(edit, theirs);
+      const mayReplace = (theirs: unknown): boolean => !!this.edit && !conflicts(edit, theirs);
       const result = await save(thread, { key: this.key, value, asNode: this.#asNode, mayReplace });
       if (!result.error) this.#change(thread, afterSave(this.edit, edit.value, value));
       else if (!result.mayHaveArrived) this.#change(thread, this.edit && { ...this.edit, sent: edit.sent });

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../backend/snapshot';
-import { describe, StreamResourceError, toStreamError, usageError } from '../../protocol/error';
+import { StreamResourceError, toStreamError } from '../../protocol/error';
 import { getOwn } from '../../protocol/json';
 import { isEqual } from '../../state/share';
 import { abortable } from '../../thread/abort';
@@ -31,26 +31,25 @@ export function storedValue({ scheduler }: LiveThread, key: string): unknown {
   return getOwn(scheduler.context.model.conversation.values, key);
 }
 
-export function asJson(value: unknown): unknown {
-  try {
-    return JSON.parse(JSON.stringify(value) ?? 'null');
-  } catch (cause) {
-    throw usageError(`The value cannot be written as JSON: ${describe(cause)}. Set plain data.`);
-  }
-}
-
 /**
  * Writes one key, with the care that `updateState()` takes. It stays out of the outbox: there it would show in the
  * ref's signals, and `retry()` could repeat it after the user has typed on. The caller must block the scheduler.
  */
 export async function save(thread: LiveThread, { key, value, asNode, mayReplace }: SaveRequest): Promise<SaveResult> {
   const { context, next } = thread.scheduler;
-  const { link, publisher } = context;
+  const { link, model, publisher } = context;
   const before = storedValue(thread, key);
   const intent = { ...intentBase(link.member.defaults(), { asNode }), kind: 'write', input: { [key]: value } } as const;
   const submission = new Submission(intent);
-  const expects = (head: Snapshot): boolean => mayReplace(getOwn(head.values, key));
-  const turn = createTurn(submission, link.member, { passes: next?.passes, expects });
+  const passes = next?.passes;
+  const expects = (head: Snapshot): boolean => {
+    // The send that was to drop an approval may have been taken back since.
+    const mayPass = !passes || !!thread.scheduler.next?.passes;
+    // Only a restore can tell whether a step that we have not seen waits at a breakpoint.
+    const isSeen = !head.next?.length || head.checkpointId === model.head?.checkpointId;
+    return mayPass && isSeen && mayReplace(getOwn(head.values, key));
+  };
+  const turn = createTurn(submission, link.member, { passes, expects });
   let error: StreamResourceError | undefined;
   try {
     const ended = new Promise<Ending>((settle, postpone) => new Write({ ...context, settle, postpone }, turn).start());
