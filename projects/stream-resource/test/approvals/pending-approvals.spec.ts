@@ -95,6 +95,27 @@ describe('pendingApprovals', () => {
     expect(agent.resumeAll).not.toHaveBeenCalled();
   });
 
+  it('gives arguments that a form may edit in place, and sends them as they were at the decision', async () => {
+    const { agent, approvals } = paused({ actionRequests: [{ name: 'pay', args: { to: { name: 'a' } } }] });
+    const asked = JSON.stringify(agent.interrupts());
+    const [{ actions, decide }] = approvals();
+    const to = actions[0].args['to'] as { name: string };
+    to.name = 'b';
+    await decide([{ type: 'edit', editedAction: { name: 'pay', args: actions[0].args } }]);
+    to.name = 'c';
+    // The ref compares its interrupt with the server's before it answers.
+    expect(JSON.stringify(agent.interrupts())).toBe(asked);
+    expect(agent.resumeAll).toHaveBeenCalledWith({
+      i0: { decisions: [{ type: 'edit', editedAction: { name: 'pay', args: { to: { name: 'b' } } } }] },
+    });
+  });
+
+  it('refuses edited arguments that JSON cannot carry', async () => {
+    const { agent, approvals } = paused({ actionRequests: [{ name: 'pay' }] });
+    const outcome = await approvals()[0].decide([{ type: 'edit', editedAction: { name: 'pay', args: { sum: 1n } } }]);
+    expect([outcome.error?.code, agent.resumeAll.mock.calls]).toEqual(['usage', []]);
+  });
+
   it('follows a signal of a ref, and answers through the current one', async () => {
     const [one, other] = [paused(js).agent, paused().agent];
     other.interrupts.set(one.interrupts());

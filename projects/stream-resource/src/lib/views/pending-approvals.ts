@@ -1,14 +1,16 @@
 import { computed, isSignal, type Signal, untracked } from '@angular/core';
 import type { ApprovalDecision } from '../protocol/approvals';
-import { type StreamResourceError, usageError } from '../protocol/error';
+import { type StreamResourceError, toStreamError, usageError } from '../protocol/error';
 import { asString, isRecord, toList, type Values } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import { alreadyAnswered } from '../thread/errors';
+import { asJson } from './as-json';
 
 /** A tool call that waits for a decision. */
 export interface ApprovalAction {
   name: string;
+  /** A copy, which a form may edit in place. Only an `edit` decision sends it. */
   args: Record<string, unknown>;
   description: string | undefined;
   /** The decisions that this call admits. */
@@ -90,7 +92,12 @@ function approvalIn(interrupt: Interrupt, ref: ApprovalSource): Approval[] {
     const spelt = decisions.map((decision) =>
       decision.type === 'edit' ? { type: 'edit', [spelling.edited]: decision.editedAction } : decision,
     );
-    return ref.resumeAll({ [id]: { decisions: spelt } });
+    try {
+      // A copy, since the request goes out later, and a form may change the arguments until then.
+      return ref.resumeAll({ [id]: asJson({ decisions: spelt }) });
+    } catch (problem) {
+      return { status: 'error', error: toStreamError(problem) };
+    }
   }
   return [{ interruptId: id, actions, decide }];
 }
@@ -102,7 +109,7 @@ function readActions(request: Values, spelling: Spelling): ApprovalAction[] {
     const review = reviews.find((candidate) => candidate[spelling.name] === name) ?? {};
     return {
       name: asString(name) ?? '',
-      args: recordIn(args) ?? {},
+      args: recordIn(asJson(args)) ?? {},
       description: asString(description),
       // A graph that builds the request itself may leave out the reviews.
       allowed: toList(review[spelling.allowed] ?? ['approve', 'edit', 'reject']) as ApprovalDecision['type'][],
