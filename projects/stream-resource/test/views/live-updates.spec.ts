@@ -46,6 +46,26 @@ it('makes two requests an interval, none in a hidden tab, and none once the page
   expect(await requestsIn(60_000)).toBe(0);
 });
 
+it('makes none for the threads that open in a hidden tab', async () => {
+  setVisibility('hidden');
+  const { searches } = await setUp();
+  expect(searches.mock.calls.flatMap(([{ ids }]) => ids ?? [])).toEqual([]);
+});
+
+it('makes one for all threads, though their headers differ with each request', async () => {
+  jest.useFakeTimers({ doNotFake: ['queueMicrotask', 'nextTick'] });
+  const asked = [];
+  const fetch = async (url, { body }) => {
+    if (url.endsWith('/search')) asked.push(JSON.parse(body).ids);
+    return Response.json(url.includes('/state') ? { values: {}, next: [], tasks: [] } : []);
+  };
+  const headers = () => ({ 'x-request-id': crypto.randomUUID() });
+  const app = page([provideStreamResource({ fetch, headers }, withLiveUpdates({ intervalMs: 1000 }))]);
+  for (const threadId of ['a', 'b', 'c']) app.open({ assistantId: 'chat', threadId });
+  await jest.advanceTimersByTimeAsync(1500);
+  expect(asked.at(-1)).toEqual(['a', 'b', 'c']);
+});
+
 it('makes none in a server render', async () => {
   const { requestsIn } = await setUp([{ provide: PLATFORM_ID, useValue: 'server' }]);
   expect(await requestsIn(10_000)).toBe(0);

@@ -10,12 +10,18 @@ const UNLISTED = 'unlisted';
 export class ThreadWatcher {
   /** Each open thread, and a version that its view is known to be at least as new as. */
   readonly #versions = new Map<LiveThread, string | undefined>();
+  readonly #document: Document;
   #opening: LiveThread[] = [];
+
+  constructor(document: Document) {
+    this.#document = document;
+  }
 
   add(thread: LiveThread): void {
     if (this.#versions.has(thread)) return;
     this.#versions.set(thread, undefined);
     thread.link.signal.addEventListener('abort', () => this.#versions.delete(thread));
+    if (this.#document.visibilityState === 'hidden') return;
     if (this.#opening.push(thread) === 1) queueMicrotask(() => void this.#noteVersions().catch(() => undefined));
   }
 
@@ -85,9 +91,8 @@ async function look(
 }
 
 function isAlike({ link: a }: LiveThread, { link: b }: LiveThread): boolean {
-  return (
-    a.address.server === b.address.server &&
-    a.address.userKey === b.address.userKey &&
-    a.member.credentials.sent === b.member.credentials.sent
-  );
+  const [one, other] = [a.member.credentials, b.member.credentials];
+  const isSameUser =
+    a.address.userKey === b.address.userKey && (one.source === other.source || one.sent === other.sent);
+  return isSameUser && a.address.server === b.address.server;
 }

@@ -1,4 +1,4 @@
-import { DestroyRef, inject, Injector, NgZone, provideEnvironmentInitializer } from '@angular/core';
+import { DestroyRef, DOCUMENT, inject, Injector, NgZone, provideEnvironmentInitializer } from '@angular/core';
 import { usageError } from '../protocol/error';
 import { PAGE } from '../resource/page';
 import type { StreamResourceFeature } from '../resource/tokens';
@@ -30,7 +30,7 @@ export function withLiveUpdates(options: { intervalMs?: number } = {}): StreamRe
 function watchThreads(intervalMs: number): void {
   const page = inject(PAGE);
   if (page.isServer) return;
-  const watcher = new ThreadWatcher();
+  const watcher = new ThreadWatcher(inject(DOCUMENT));
   const poller = new Poller(
     inject(Injector),
     () => intervalMs,

@@ -23,6 +23,7 @@ export function watchCredentials(
   // Static headers and `userKey` are part of a thread's address, so they have been compared already.
   const isSettled = !resolve || userKey !== null;
   const credentials: Credentials = {
+    source: resolve,
     get sent() {
       return isSettled ? fingerprint() : latest && fingerprint(latest);
     },

@@ -42,6 +42,8 @@ export interface Member {
 
 /** Who a ref's requests are made as, as far as the page can tell. Equal texts mean the same user. */
 export interface Credentials {
+  /** The function that gives them. Refs that share one ask as the same user, though each call may give other headers. */
+  readonly source: unknown;
   /** Those of its latest request. */
   readonly sent: string | undefined;
   /** Those that a request would have now. `undefined` if they cannot be read. */
