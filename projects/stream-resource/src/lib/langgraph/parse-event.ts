@@ -24,7 +24,7 @@ export class EventParser {
 
   /** @param path The subgraph that sent it, from the event's name. */
   parse(mode: string, path: string, data: unknown): AgentEvent[] {
-    if (mode === 'messages') return [this.#token(path, data)];
+    if (mode === 'messages') return [this.token(path, data)];
     if (mode === 'custom') return data === undefined ? [] : [{ type: 'custom', path, data }];
     if (mode === 'values' && !path && data !== undefined && !isRecord(data))
       return this.#snapshot('', parseValues(data));
@@ -35,7 +35,7 @@ export class EventParser {
     return [{ type: 'interrupt', path, interrupts: parseInterrupts(data[INTERRUPT]) }, ...step];
   }
 
-  #token(path: string, data: unknown): AgentEvent {
+  token(path: string, data: unknown): AgentEvent {
     if (!Array.isArray(data) || !isRecord(data[0])) return UNREADABLE;
     const message = data[0];
     const metadata = isRecord(data[1]) ? data[1] : NO_METADATA;

@@ -10,13 +10,13 @@ import { endOf } from './runs';
 
 /** Reads one run. All that a server replays is filtered here: by id on a rejoin, and by content on a late join. */
 export class LangGraphReader implements RunReader {
+  place: RunReader['place'] = 'in-step';
   readonly #messagesKey: string;
   readonly #parser: EventParser;
   readonly #cursor = new Cursor();
   #catchUp: CatchUp | undefined;
   /** The newest state that the view has. */
   #values: Values;
-  #latestName = '';
   /** Aegra tells of a static breakpoint only in `updates`. The JS server, which sends `checkpoints`, always does. */
   #hearsBreakpoints: boolean;
 
@@ -29,18 +29,17 @@ export class LangGraphReader implements RunReader {
     this.#catchUp = joined?.from && new CatchUp(joined.from, joined.runId, messagesKey);
   }
 
-  get place(): RunReader['place'] {
-    const name = this.#latestName;
-    if (name.startsWith('messages')) return 'in-answer';
-    return name === 'values' || name === 'updates' ? 'between-steps' : 'in-step';
-  }
-
   read(event: StreamEvent): readonly AgentEvent[] | undefined {
     const { event: name, data } = event;
     if (name === 'error' || name === 'end') return [{ type: 'end', end: this.#end(name, data) }];
     const verdict = this.#cursor.read(event);
     if (verdict === 'repeat') return undefined;
-    this.#latestName = name;
+    // The path of nearly every token. It is kept short, as V8 compiles all that a hot function calls.
+    if (name === 'messages' && verdict === 'new' && !this.#catchUp) {
+      this.place = 'in-answer';
+      return [this.#parser.token('', data)];
+    }
+    this.place = placeOf(name);
     if (verdict === 'new') return this.#parse(name, data);
     if (verdict === 'astray') return [{ type: 'astray' }];
     // We may have had a late snapshot of the new attempt before we knew of it, and its replay must not rewind that.
@@ -72,6 +71,11 @@ export class LangGraphReader implements RunReader {
     if (last?.type === 'snapshot') this.#values = last.values;
     return events;
   }
+}
+
+function placeOf(name: string): RunReader['place'] {
+  if (name.startsWith('messages')) return 'in-answer';
+  return name === 'values' || name === 'updates' ? 'between-steps' : 'in-step';
 }
 
 function parseEnd(name: 'error' | 'end', data: unknown): RunEnd | undefined {
