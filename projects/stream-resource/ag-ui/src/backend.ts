@@ -45,7 +45,10 @@ export function createBackend(
     const existed = thread.exists;
     await thread.load(shelf);
     if (thread.exists) return thread;
-    throw existed ? ɵthreadDeleted() : notFound('thread');
+    if (existed) throw ɵthreadDeleted();
+    // A storage that cannot be read may well have it.
+    await thread.check(shelf);
+    throw notFound('thread');
   }
 
   async function describe(request: ɵOnThread & ɵThreadDetails): Promise<void> {
@@ -123,7 +126,10 @@ export function createBackend(
       const { runId, action } = request;
       const run = thread.run?.record.id === runId ? thread.run : undefined;
       run?.stop();
-      if (action === 'rollback') thread.removeRun(runId);
+      if (action === 'rollback') {
+        await thread.load(shelf);
+        thread.removeRun(runId);
+      }
       void thread.save(shelf);
       if (run) await cancelOnServer(options, run.serverThreadId, runId);
     },

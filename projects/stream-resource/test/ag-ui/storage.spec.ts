@@ -2,7 +2,7 @@ import { ApplicationRef, signal } from '@angular/core';
 import { uiMessages } from 'stream-resource';
 import { threadsResource } from 'stream-resource/threads';
 import { eventually } from '../support/eventually';
-import { ask, connect, MemoryStorage, pause, rows, Script, STARTED, text } from './script';
+import { ask, connect, FINISHED, MemoryStorage, pause, rows, Script, STARTED, text } from './script';
 
 let storage: MemoryStorage;
 let server: Script;
@@ -154,6 +154,56 @@ describe('two tabs', () => {
     expect((await a.agent.submit(ask('Two'))).error?.reason).toBe('thread-deleted');
     expect(storage.items.size).toBe(0);
   });
+
+  /** A tab whose answer is under way. */
+  async function answering(threadId: string) {
+    const { agent } = await load({ threadId });
+    const live = server.live();
+    const outcome = agent.submit(ask('From A'));
+    await live.send(STARTED, text('a', 'Half').slice(0, 2));
+    return { agent, live, outcome };
+  }
+
+  it('keep nothing of a thread that is deleted in mid-answer', async () => {
+    const threadId = await seed('One');
+    const { agent, live, outcome } = await answering(threadId);
+    await (await listIn(await load())).delete(threadId);
+    await live.send(FINISHED);
+    await outcome;
+    expect([agent.error()?.reason, storage.items.size]).toEqual(['thread-deleted', 0]);
+    await agent.submit(ask('Two'));
+    expect(rows((await load({ threadId })).agent)).toEqual(['human: Two', 'ai: Answer 3']);
+  });
+
+  const rollBack = ({ agent }: Pick<ReturnType<typeof connect>, 'agent'>) =>
+    agent.submit(ask('Instead'), { multitaskStrategy: 'rollback' });
+
+  it.each([
+    ['before', ['One', 'From A', 'From B', 'Instead']],
+    ['after', ['One', 'Instead', 'From B']],
+  ])('lose no turn that is sent %s the other rolls its run back', async (order, questions) => {
+    const threadId = await seed('One');
+    const a = await answering(threadId);
+    const b = await load({ threadId });
+    const steps = [() => b.agent.submit(ask('From B')), () => rollBack(a)];
+    for (const step of order === 'before' ? steps : steps.reverse()) await step();
+    const { agent } = await load({ threadId });
+    expect(agent.error()).toBeUndefined();
+    expect(agent.messages().flatMap(({ type, text }) => (type === 'human' ? text : []))).toEqual(questions);
+  });
+
+  it('lose no turn whose request is on its way while the other rolls its run back', async () => {
+    const threadId = await seed('One');
+    const a = await answering(threadId);
+    const b = await load({ threadId });
+    const live = server.live();
+    const outcome = b.agent.submit(ask('From B'));
+    await eventually(() => server.requests.length === 3);
+    await rollBack(a);
+    await live.send(STARTED, text('b', 'For B'), FINISHED);
+    await outcome;
+    expect(rows((await load({ threadId })).agent).at(-1)).toBe('ai: For B');
+  });
 });
 
 it('keeps users apart, in storage and in memory', async () => {
@@ -211,6 +261,25 @@ it('goes on when storage cannot be opened at all', async () => {
   await agent.submit(ask('Two'));
   expect(rows(agent)).toHaveLength(4);
   expect(agent.error()?.reason).toBe('storage');
+});
+
+it.each(['keys', 'get'] as const)('does not take a thread for missing while %s() fails', async (method) => {
+  const threadId = await seed('One');
+  const working = storage[method];
+  storage[method] = () => Promise.reject(new Error('Closed'));
+  const { agent } = await load({ threadId });
+  expect([agent.isThreadMissing(), agent.error()?.reason]).toEqual([false, 'storage']);
+  Object.assign(storage, { [method]: working });
+  await agent.retry();
+  expect(rows(agent)).toEqual(['human: One', 'ai: Answer 1']);
+});
+
+it('goes on in memory with a thread that cannot be read', async () => {
+  storage.keys = storage.set = () => Promise.reject(new Error('Blocked'));
+  const { agent } = await load({ threadId: 'main' });
+  expect(agent.error()?.reason).toBe('storage');
+  await agent.submit(ask('One'));
+  expect(rows(agent)).toEqual(['human: One', 'ai: Answer 1']);
 });
 
 it('neither shows nor stores a credential that an error quotes', async () => {

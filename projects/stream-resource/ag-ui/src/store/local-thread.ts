@@ -99,23 +99,16 @@ export class LocalThread {
     return (this.seen = checkpoint);
   }
 
-  /** Takes back what a run has added, unless another tab has built on it. */
+  /** Takes back what a run has added, except what another tab has built on. */
   removeRun(runId: string): void {
-    if (this.checkpoints.some((other) => other.parent?.runId === runId && other.runId !== runId)) return;
-    for (const { id } of this.checkpoints.filter((own) => own.runId === runId).reverse()) this.#changed.add(id);
-    this.checkpoints = this.checkpoints.filter((other) => other.runId !== runId);
-    this.seen = this.head;
+    this.#remove(this.checkpoints.filter((own) => own.runId === runId));
   }
 
-  /** Forgets the thread. The header goes last, so that a failure leaves nothing that no list shows. */
+  /** Forgets the thread. */
   delete(shelf: Shelf | undefined): Promise<void> {
     this.run?.stop();
     return this.#inTurn(async () => {
-      const names = (await shelf?.index())?.get(this.id) ?? [];
-      for (const name of [...names.filter((other) => other !== HEADER).reverse(), HEADER]) {
-        await shelf?.remove(this.id, name);
-      }
-      this.#clear();
+      await this.#erase(shelf, (await shelf?.index())?.get(this.id) ?? []);
     }).catch((cause) => Promise.reject(storageError('written', cause)));
   }
 
@@ -150,7 +143,12 @@ export class LocalThread {
     this.#unread = await this.#inTurn(async () => {
       if (!shelf) return undefined;
       const names = (await shelf.index()).get(this.id) ?? [];
-      if (!names.length && this.#stored.size) this.#clear();
+      const listed = new Set(names);
+      const gone = new Set([...this.#stored].filter((name) => !listed.has(name)));
+      // Another tab has deleted the thread. What is left of it came from a run that was under way.
+      if (gone.has(HEADER) || (gone.size && !names.length)) return this.#erase(shelf, names);
+      // Or it has rolled a run back.
+      this.#remove(this.checkpoints.filter(({ id }) => gone.has(id)));
       const unread = names.filter((name) => !this.#changed.has(name) && (name === HEADER || !this.#stored.has(name)));
       const records = await Promise.allSettled(unread.map((name) => shelf.read(this.id, name)));
       let problem: unknown;
@@ -177,7 +175,21 @@ export class LocalThread {
     this.#stored.add(name);
   }
 
-  #clear(): void {
+  /** The next save brings the storage into line, and so restores a lost checkpoint that a later one needs. */
+  #remove(checkpoints: Checkpoint[]): void {
+    for (const checkpoint of checkpoints.reverse()) {
+      this.#changed.add(checkpoint.id);
+      if (this.hasMovedPast(checkpoint)) continue;
+      this.checkpoints = this.checkpoints.filter((other) => other !== checkpoint);
+      if (this.seen === checkpoint) this.seen = checkpoint.parent!;
+    }
+  }
+
+  /** The header goes last, so that a failure leaves nothing that no list shows. */
+  async #erase(shelf: Shelf | undefined, names: string[]): Promise<undefined> {
+    for (const name of [...names.filter((other) => other !== HEADER).reverse(), HEADER]) {
+      await shelf?.remove(this.id, name);
+    }
     this.run?.stop();
     this.header = this.run = undefined;
     this.checkpoints = [(this.seen = ROOT)];
