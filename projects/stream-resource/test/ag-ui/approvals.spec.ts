@@ -1,6 +1,6 @@
 import { pendingApprovals } from 'stream-resource';
 import { eventually } from '../support/eventually';
-import { ask, call, connect, FINISHED, pause, rows, text } from './script';
+import { ask, call, connect, FINISHED, pause, rows, STARTED, text } from './script';
 
 const responseSchema = {
   type: 'object',
@@ -128,4 +128,34 @@ it('leaves a pending call to the app if no browser tool has its name', async () 
   await agent.submit(ask('Go'));
   await agent.submit(null, { resume: 'blue' });
   expect(server.sent.at(-1)).toBe('tool: blue');
+});
+
+it('runs no browser tool whose arguments were cut off', async () => {
+  const execute = jest.fn();
+  const { agent, server } = connect({ browserTools: { clear: execute } });
+  const [start, args, end] = call('c', 'clear', {}, 'm');
+  server.run(start!, { ...args!, delta: '{"only":"dra' }, end!);
+  await agent.submit(ask('Go'));
+  await eventually(() => !agent.isLoading());
+  expect(execute).not.toHaveBeenCalled();
+  expect(agent.toolCalls()).toMatchObject([{ status: 'error', rawArgs: '{"only":"dra' }]);
+});
+
+it('does not give an old answer again when its turn is regenerated', async () => {
+  const { agent, server } = connect();
+  server.run(pause(question('pay')));
+  await agent.submit(ask('Book'));
+  await agent.submit(null, { resume: 'yes' });
+  await agent.regenerate(agent.messages()[1]!);
+  expect([server.requests.length, server.last.resume]).toEqual([3, undefined]);
+});
+
+it('does not send a stopped decision with the next message', async () => {
+  const { agent, server, approval } = await atApproval();
+  const live = server.live();
+  void approval.decide([{ type: 'approve' }]);
+  await live.send(STARTED);
+  await agent.stop();
+  await agent.submit(ask('No, wait'));
+  expect([server.sent.at(-1), server.last.resume]).toEqual(['user: No, wait', undefined]);
 });

@@ -59,7 +59,7 @@ export function callsForPage(
   pendingIds: readonly unknown[],
 ): Question[] {
   return openCalls(messages)
-    .filter((call) => pendingIds.includes(call.id) || tools.includes(call.function.name))
+    .filter((call) => (pendingIds.includes(call.id) || tools.includes(call.function.name)) && argsOf(call))
     .map((call) => {
       const toolCall = { id: call.id, name: call.function.name, args: argsOf(call) };
       // A server may use a call's id again, and an interrupt's id must tell the two apart.
