@@ -187,6 +187,7 @@ describe('bad input', () => {
     ['marks', `${'*a* **b '.repeat(1000)}deep**`],
     ['broken quotes', `${'> *a*\nb\n'.repeat(10_000)}deep`],
     ['cells', `${'|a'.repeat(5000)}|\n${'|-'.repeat(5000)}|\n${'x\n'.repeat(5000)}deep`],
+    ['brackets', `[a](${'(aaaaaaaa'.repeat(30)} deep`],
     ['a huge text', `${'- x\n'.repeat(100_000)}deep`],
   ])('shows %s past the limit as plain text', (_, text) => {
     for (const streaming of [true, false]) {
