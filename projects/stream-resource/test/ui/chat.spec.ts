@@ -232,6 +232,16 @@ describe('the composer', () => {
     });
   });
 
+  it('tells of an upload that throws at once', async () => {
+    const upload = () => {
+      throw new Error('Signed out');
+    };
+    const { chat } = await render('<sr-chat [agent]="agent" [upload]="fields.upload" />', { fields: { upload } });
+    const composer = await chat.getComposer();
+    await composer.attach(new File(['x'], 'a.png', { type: 'image/png' }));
+    expect(await composer.getNotices()).toEqual(['a.png could not be attached. Try again.']);
+  });
+
   it('lists the queue, and stops', async () => {
     const { start, chat } = await render();
     const run = await start();
@@ -271,6 +281,8 @@ describe('tools', () => {
     ['User rejected the tool call for `pay` with id call_1', {}, 'rejected', ''],
     ['Too dear', { lc_data: { decision: 'reject' } }, 'rejected', 'Too dear'],
     ['The user rejected this action. Reason: Too dear', {}, 'rejected', 'Reason: Too dear'],
+    ['{"approved":false,"reason":"The user rejected this action. Reason: No"}', {}, 'rejected', 'Reason: No'],
+    ['{"approved":false}', {}, 'rejected', ''],
     ['The bank rejected it', {}, 'error', 'The bank rejected it'],
   ])('tell a rejection from a failure: %s', async (content, additional_kwargs, status, shown) => {
     const { open, chat, texts } = await render();

@@ -47,6 +47,18 @@ describe('an approval', () => {
     });
   });
 
+  it('takes an empty field for null where the schema requires a value but admits that', async () => {
+    const { start, chat, server } = await render();
+    const properties = { memo: schema.properties.memo, amount: { type: ['integer', 'null'] } };
+    const argsSchema = { properties, required: ['memo', 'amount'] };
+    const reviewConfigs = [{ actionName: 'pay', allowedDecisions: ['edit'], argsSchema }];
+    await (await start()).interrupt({ actionRequests: [pay], reviewConfigs });
+    await (await chat.getApproval()).edit({ amount: ' ' });
+    expect((await server.expectRun()).resume).toMatchObject({
+      decisions: [{ editedAction: { args: { amount: null, memo: null } } }],
+    });
+  });
+
   it('collects a decision for each action, which can be taken back until the last', async () => {
     const { start, chat, server, all } = await render();
     await (

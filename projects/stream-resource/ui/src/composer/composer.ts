@@ -115,13 +115,12 @@ export class Composer {
 
   private attach(files: File[]): void {
     const draft = this.draft();
-    const problems = new Set<string>();
+    draft.problems.set([]);
     for (const file of files) {
       const problem = this.problemOf(file);
-      if (problem) problems.add(problem);
+      if (problem) draft.problems.update((problems) => [...new Set(problems).add(problem)]);
       else void draft.attach(file, this.upload() ?? readInline, this.labels().fileFailed(file.name));
     }
-    draft.problems.set([...problems]);
   }
 
   private problemOf(file: File): string | undefined {

@@ -19,21 +19,26 @@ export class Field {
   readonly description: string | undefined;
   readonly choices: readonly unknown[];
   readonly kind: Kind;
+  readonly isRequired: boolean;
   /** For a choice, its position. */
   readonly text: WritableSignal<string>;
   readonly isJson: WritableSignal<boolean>;
   readonly problem = signal<Problem | undefined>(undefined);
   private readonly firstText: string;
+  /** What an empty field gives. Strict schemas require every property, and admit `null` for one that is left out. */
+  private readonly blank: null | undefined;
 
   /** @param value What the field starts with, and gives back as it is unless the user changes it. */
   constructor(
     readonly name: string,
     schema: Values,
-    readonly isRequired: boolean,
+    isRequired: boolean,
     private readonly value: unknown = schema['default'],
   ) {
     const rules = withoutNull(schema);
     const type = [rules['type']].flat().find((name) => name !== 'null') ?? (value == null ? undefined : typeof value);
+    this.blank = isRequired && admitsNull(schema) ? null : undefined;
+    this.isRequired = isRequired && this.blank !== null;
     this.label = firstText(schema['title']) ?? name;
     this.description = firstText(schema['description']);
     this.choices = type === 'boolean' ? [true, false] : listOf(rules['enum']);
@@ -47,8 +52,8 @@ export class Field {
   read(): unknown {
     const text = this.text();
     this.problem.set(this.isRequired && !text.trim() ? 'required' : undefined);
-    if (text === this.firstText) return this.value;
-    if (!text.trim()) return this.kind === 'string' ? text : undefined;
+    if (text === this.firstText) return this.value === undefined ? this.blank : this.value;
+    if (!text.trim()) return this.kind === 'string' && this.blank !== null ? text : this.blank;
     if (this.kind === 'choice') return this.choices[Number(text)];
     if (this.kind === 'number' || this.kind === 'integer') return this.readNumber(Number(text));
     try {
@@ -74,6 +79,10 @@ export class Field {
 function kindOf(type: unknown): Kind {
   if (type === 'string' || type === 'number' || type === 'integer') return type;
   return type ? 'json' : 'free';
+}
+
+function admitsNull(schema: Values): boolean {
+  return [schema, ...listOf(schema['anyOf'])].flatMap((option) => recordOf(option)['type']).includes('null');
 }
 
 /** Pydantic and Zod write an optional value as "this, or null". */

@@ -21,10 +21,22 @@ export function outcomeOf(call: ToolCall, labels: ChatLabels): { status: keyof t
   const text = result?.text ?? rawArgs ?? '';
   if (status !== 'error') return { status, text };
   if (text.startsWith(DEFAULT_REJECTION)) return { status: 'rejected', text: '' };
+  const refusal = refusalIn(text);
+  const reason = refusal ?? text;
   const ours = labels.rejection('');
-  if (ours && text.startsWith(ours)) return { status: 'rejected', text: text.slice(ours.length).trim() };
+  if (ours && reason.startsWith(ours)) return { status: 'rejected', text: reason.slice(ours.length).trim() };
   const { decision } = recordOf(result?.additional_kwargs?.['lc_data']);
-  return { status: decision === 'reject' ? 'rejected' : status, text };
+  return { status: decision === 'reject' || refusal !== undefined ? 'rejected' : status, text: reason };
+}
+
+/** The reason in AG-UI's `{ approved: false, reason }`, which stands for the result where the server sends none. */
+function refusalIn(text: string): string | undefined {
+  try {
+    const { approved, reason } = recordOf(JSON.parse(text));
+    return approved === false ? (firstText(reason) ?? '') : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A tool may yield anything. `fraction` is between 0 and 1. */
