@@ -147,7 +147,7 @@ export class Run implements LocalRun {
     const { problem } = this.#fold;
     this.#end(problem ? { status: 'error', problem } : { status: 'success' });
     const pause: ɵAgentEvent[] = questions.length ? [{ type: 'interrupt', interrupts: interruptsOf(last) }] : [];
-    return [this.#snapshot(last), ...pause];
+    return [this.#snapshot(last), ...pause, { type: 'end', end: this.record.end }];
   }
 
   #cutShort(end: ɵRunEnd): void {

@@ -73,23 +73,27 @@ export function pairResults(
   messages: readonly Message[],
   supply?: (call: Call, at: number) => Pick<Message, 'id' | 'content' | 'error'> | undefined,
 ): Message[] {
-  const groups: Message[][] = [];
-  const groupOfCall = new Map<string | undefined, Message[]>();
-  for (const message of messages) {
-    const group = message.role === 'tool' ? groupOfCall.get(message.toolCallId) : undefined;
-    group?.push(message);
-    const own = group ? [] : [message];
-    groups.push(own);
-    for (const { id } of message.toolCalls ?? []) groupOfCall.set(id, own);
-  }
-  groups.forEach((group, at) => {
-    const { toolCalls, subagentRunId } = group[0] ?? {};
-    for (const call of toolCalls ?? []) {
-      const result = group.some(({ toolCallId }) => toolCallId === call.id) ? undefined : supply?.(call, at);
-      if (result) group.push({ ...result, role: 'tool', toolCallId: call.id, subagentRunId });
+  const resultsOfCall = new Map<string | undefined, Message[]>();
+  const resultsAt = messages.map((message) => {
+    if (message.toolCallId) return resultsOfCall.get(message.toolCallId)?.push(message) ? 'moved' : undefined;
+    if (!message.toolCalls) return undefined;
+    const results: Message[] = [];
+    for (const { id } of message.toolCalls) resultsOfCall.set(id, results);
+    return results;
+  });
+  const paired: Message[] = [];
+  messages.forEach((message, at) => {
+    const results = resultsAt[at];
+    if (results === 'moved') return;
+    paired.push(message);
+    if (!results) return;
+    paired.push(...results);
+    for (const call of supply ? message.toolCalls! : []) {
+      const result = results.some(({ toolCallId }) => toolCallId === call.id) ? undefined : supply!(call, at);
+      if (result) paired.push({ ...result, role: 'tool', toolCallId: call.id, subagentRunId: message.subagentRunId });
     }
   });
-  return groups.flat();
+  return paired;
 }
 
 /** Adds messages, replaces those whose id is known, and carries out removals, as LangGraph's reducer does. */

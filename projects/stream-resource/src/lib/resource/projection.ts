@@ -82,7 +82,7 @@ export class Projection {
     const { values, restoring, isLoading, interrupts, branches } = view;
     const hidden = new Set(view.kept.filter((draft) => !this.#shows(draft)).map(({ key }) => key));
     const base = hidden.size ? view.base.filter(({ key }) => !hidden.has(key)) : view.base;
-    this.#view = { ...view, base };
+    this.#view = hidden.size ? { ...view, base } : view;
     this.#before = values[messagesKey] == null ? this.#initial.messages.concat(base) : base;
     this.#drafts = view.tail.filter((draft) => this.#shows(draft));
     this.#validate(view);
@@ -94,8 +94,9 @@ export class Projection {
     const settled = error ? 'error' : view.stored ? 'resolved' : 'idle';
     const status: ResourceStatus = isLoading ? (restoring ?? 'loading') : settled;
     this.#showTimeline(branches);
+    // Apart, since V8 is slow to add fields to a spread, and a state that streams comes here at every publish.
+    this.#subjects.write(view.plain);
     this.#subjects.write({
-      ...view.plain,
       value,
       messages,
       isLoading,
