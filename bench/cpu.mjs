@@ -14,6 +14,9 @@ const RACES = [
   ['100 kB of tool arguments', { kind: 'arguments', size: 100_000 }, 2, 25],
   ['50 snapshots of 1,000 messages', { kind: 'snapshots', size: 50, earlier: 1000 }, 2, 1.2],
   ['50 snapshots whose messages come last', { kind: 'snapshots', size: 50, earlier: 1000, messagesLast: true }, 2, 1.2],
+  ['AG-UI: 4,000 tokens, one per read', { agUi: true, kind: 'tokens', size: 4000 }, 3, 1],
+  ['AG-UI: 4,000 tokens after 2,000 messages', { agUi: true, kind: 'tokens', size: 4000, earlier: 2000 }, 3, 3],
+  ['AG-UI: 4,000 state deltas', { agUi: true, kind: 'deltas', size: 4000 }, 6, 1],
 ];
 
 /** @type {[name: string, workload: Workload, tenfold: Partial<Workload>][]} */
@@ -27,6 +30,13 @@ const SCALES = [
   ['Messages: 2,000 → 20,000', { kind: 'tokens', size: 4000, earlier: 2000 }, { earlier: 20_000 }],
   ['Arguments, one string: 100 kB → 1 MB', { kind: 'arguments', size: 100_000 }, { size: 1_000_000 }],
   ['Arguments, one list: 100 kB → 1 MB', { kind: 'rows', size: 100_000 }, { size: 1_000_000 }],
+  ['AG-UI tokens: 4,000 → 40,000', { agUi: true, kind: 'tokens', size: 4000 }, { size: 40_000 }],
+  ['AG-UI deltas: 4,000 → 40,000', { agUi: true, kind: 'deltas', size: 4000 }, { size: 40_000 }],
+  [
+    'AG-UI deltas that grow one list, in bursts: 4,000 → 40,000',
+    { agUi: true, kind: 'appends', size: 4000, bursts: true },
+    { size: 40_000 },
+  ],
 ];
 /** @type {[name: string, workload: string, size: number][]} */
 const GROWTHS = [

@@ -1,5 +1,6 @@
 // One client on one workload, in a process of its own. Prints the CPU time in milliseconds.
 import assert from 'node:assert/strict';
+import * as agUi from './ag-ui.mjs';
 import { CLIENTS } from './clients.mjs';
 import { installClock } from './clock.mjs';
 import { fakeFetch } from './fake-fetch.mjs';
@@ -16,21 +17,22 @@ const LEAST_STREAMED = 0.9;
 const name = /** @type {keyof typeof CLIENTS} */ (process.argv[2]);
 /** @type {import('./workloads.mjs').Workload} */
 const workload = JSON.parse(process.argv[3] ?? '');
-const feed = feedOf(workload);
+const feed = (workload.agUi ? agUi.feedOf : feedOf)(workload);
+const changesState = ['snapshots', 'deltas', 'appends'].includes(workload.kind);
 
 let updates = 0;
 /** @type {unknown} */
 let seen;
 /** @type {import('./clients.mjs').Shown | undefined} */
 let streamed;
-const client = await CLIENTS[name](
+const client = await (workload.agUi ? agUi.CLIENTS : CLIENTS)[name](
   fakeFetch(
     () => feed,
     () => {
       advance(READ_MS);
       const last = client.last();
       const length = typeof last?.content === 'string' && last.content.length;
-      const shown = workload.kind === 'snapshots' ? client.step?.() : (last?.tool_calls?.[0]?.args ?? length);
+      const shown = changesState ? client.step?.() : (last?.tool_calls?.[0]?.args ?? length);
       if (last?.delivery === 'streaming') streamed = last;
       if (shown !== seen) updates++;
       seen = shown;
@@ -53,11 +55,12 @@ const { user, system } = process.cpuUsage(started);
 const last = client.last();
 assert.equal(client.count(), feed.after.length);
 assert.equal(last?.tool_calls?.length ? JSON.stringify(last.tool_calls[0]?.args) : last?.content, feed.answer);
+if (workload.agUi && changesState) assert.equal(client.step?.(), workload.size);
 if (name === 'ours') {
   const least = feed.reads.length * (workload.kind === 'rows' ? LEAST_ROW_UPDATES_PER_READ : LEAST_UPDATES_PER_READ);
   assert.ok(updates >= least, `${updates} updates in ${feed.reads.length} reads`);
   // The closing snapshot would hide a wrong fold, so the last view before it is checked too.
-  if (workload.kind !== 'snapshots') {
+  if (!changesState) {
     const args = streamed?.tool_calls?.[0]?.args;
     // Without the last field, which may have been cut anywhere.
     const text = args ? JSON.stringify(args).replace(/.{0,20}$/s, '') : String(streamed?.content);

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {object} Workload
- * @property {'tokens' | 'arguments' | 'rows' | 'snapshots'} kind `rows` are tool arguments that hold one long list.
+ * @property {'tokens' | 'arguments' | 'rows' | 'snapshots' | 'deltas' | 'appends'} kind `rows` are tool arguments that hold one long list. The last two are AG-UI's patches.
+ * @property {boolean} [agUi] The events and the peer are AG-UI's.
  * @property {number} size Tokens, bytes of arguments, or snapshots.
  * @property {number} [earlier] Messages that the thread already has.
  * @property {boolean} [bursts] Reads of 64 kB, in place of one event each.
@@ -123,7 +124,7 @@ function tokens(count) {
   };
 }
 
-/** @type {(kind: 'arguments' | 'rows', bytes: number) => Answer} */
+/** @type {(kind: Workload['kind'], bytes: number) => Answer} */
 function call(kind, bytes) {
   const line = (/** @type {number} */ at) => `${words(7, at).join('')}"${at}"\n`;
   const count = Math.round(bytes / (kind === 'rows' ? 64 : 45));
