@@ -199,6 +199,14 @@ describe('the composer', () => {
     }
   });
 
+  it('keeps the draft when a write starts the thread', async () => {
+    const { agent, chat } = await render();
+    const composer = await chat.getComposer();
+    await composer.setValue('Half a thought');
+    await agent.updateState({ document: 'Notes' } as never);
+    expect([agent.threadId(), await composer.getValue()]).toEqual([expect.any(String), 'Half a thought']);
+  });
+
   it('waits for an upload, aborts one that is removed, and keeps the draft when one fails', async () => {
     const uploads = [];
     const upload = (_file: File, signal: AbortSignal) =>

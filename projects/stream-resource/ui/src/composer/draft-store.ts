@@ -42,6 +42,7 @@ interface Place {
   drafts: UserDrafts;
   threadId: string | null;
   firstKey: string | undefined;
+  isRestoring: boolean;
 }
 
 /** The draft of the thread that is open. */
@@ -54,11 +55,12 @@ export function injectDraft(agent: Signal<Agent>): Signal<Draft> {
       drafts: store.of(agent().userKey),
       threadId: agent().threadId(),
       firstKey: firstKey(),
+      isRestoring: agent().isThreadLoading(),
     }),
     computation: (place, previous) => {
       const { agent, drafts, threadId } = place;
       if (!threadId) return keptIn(drafts.unstarted, agent);
-      if (previous && hasJustStarted(previous.source, place)) {
+      if (previous && !drafts.byThread.has(threadId) && hasJustStarted(previous.source, place)) {
         drafts.unstarted.delete(agent);
         drafts.byThread.set(threadId, previous.value);
       }
@@ -67,9 +69,9 @@ export function injectDraft(agent: Signal<Agent>): Signal<Draft> {
   });
 }
 
-/** Whether the same conversation has got its id, and what was typed after its first message goes with it. */
+/** Whether the same conversation has got its id, by a message or a write. What is being typed goes with it. */
 function hasJustStarted(before: Place, now: Place): boolean {
-  return !before.threadId && before.drafts === now.drafts && !!now.firstKey && before.firstKey === now.firstKey;
+  return !before.threadId && before.drafts === now.drafts && !now.isRestoring && before.firstKey === now.firstKey;
 }
 
 function keptIn<Key>(
