@@ -3,7 +3,7 @@ import { expectInStep, idle, posts, record, say, setUp, sized, tab, texts } from
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { afterTurn, comeBack, leaveUntilClosed, questions } from './support';
+import { afterTurn, comeBack, leaveUntilClosed, offline, questions } from './support';
 
 const resume = (value: unknown) => [null, { resume: value }] as const;
 const late = { status: 'error', error: { reason: 'already-answered' } };
@@ -35,6 +35,23 @@ describe('Stop', () => {
       expect.stringContaining(':"reject"}'),
     ]);
     await Promise.all([ref.stop(), rejected, server.settled(threadId)]);
+  });
+
+  it('does not bring back an answer that the user has replaced, though the later one failed', async () => {
+    const { proxy, ref, threadId } = await afterTurn('after_resume', {}, 'slow');
+    proxy.on(ROUTES.startRun, withoutEvents);
+    void ref.submit(...resume('approve'));
+    await eventually(() => !!ref.runId());
+    await ref.stop();
+    const mend = offline(proxy);
+    await ref.submit(...resume('reject'));
+    await leaveUntilClosed(ref);
+    mend();
+    await comeBack(ref, threadId);
+    void ref.retry();
+    await eventually(() => posts(proxy).length === 3);
+    expect(JSON.stringify(posts(proxy)[2].body)).not.toContain('approve');
+    await ref.stop();
   });
 
   it('that fails does not let the next send pass the approval which the run goes on to', async () => {
@@ -104,6 +121,17 @@ it('takes a run that ended unheard as cancelled for paused, if its own checkpoin
   expect(posts(proxy)).toHaveLength(3);
 });
 
+it('holds a write that is made while an answer waits, if that answer then fails', async () => {
+  const { proxy, ref } = await afterTurn('project_agent');
+  proxy.on(ROUTES.startRun, { answer: { status: 429 } });
+  void ref.reload();
+  const answered = ref.submit(...resume({ approved: true }));
+  void ref.updateState({ progress: 7 });
+  await answered;
+  await idle(ref);
+  expect([questions(ref), proxy.requests(ROUTES.updateState)]).toEqual([['Approve the plan?'], []]);
+});
+
 describe('a write that may have arrived', () => {
   it.each([
     ['its own next write', (ref) => ref.updateState({ total: 10 }), { total: 1 }, { total: 11 }],
@@ -125,7 +153,33 @@ describe('a write that may have arrived', () => {
   });
 });
 
-describe('a message whose fate was unknown when its thread was left', () => {
+describe('a message whose fate is unknown', () => {
+  it('is not sent again after its run has failed unheard, and the state could not be fetched', async () => {
+    const { proxy, ref } = await setUp({ assistantId: 'fails_once' });
+    const rewriteEvent = (event) => (/metadata|error/.test(event.event) ? event : null);
+    proxy.on(ROUTES.startRun, { rewriteEvent });
+    const mend = proxy.on(ROUTES.getState, { times: Infinity, fault: 'reset' });
+    await ref.submit(say('go'));
+    mend();
+    expect((await ref.retry()).status).toBe('success');
+    expect(posts(proxy)[1].body).toMatchObject({ input: null });
+  });
+
+  it('does not wait behind the approval that its own run has raised', async () => {
+    const { proxy, ref } = await setUp({ assistantId: 'interrupt' });
+    proxy.on(ROUTES.startRun, { afterEvents: 1, fault: 'stall' });
+    void ref.submit(say('go'));
+    await eventually(() => !!ref.runId());
+    ref.disconnect();
+    await server.settled(ref.threadId());
+    void ref.submit(say('next'));
+    await idle(ref);
+    const retried = ref.retry();
+    await idle(ref);
+    expect([texts(ref), questions(ref), ref.queue().length]).toEqual([['go'], ['Proceed?'], 1]);
+    await retried;
+  });
+
   it('never shows twice while its run is joined', async () => {
     const { proxy, ref, threadId } = await afterTurn('long');
     proxy.on(ROUTES.startRun, { forward: true, fault: 'stall' });
@@ -139,7 +193,7 @@ describe('a message whose fate was unknown when its thread was left', () => {
     expect(counts).toEqual([1]);
   });
 
-  it('is not sent again by retry() once it has turned out to be stored, and its run to have failed', async () => {
+  it('is not sent again by retry() when it turns out to be stored on the way back to its thread', async () => {
     const { proxy, ref } = await setUp({ assistantId: 'fails_once' });
     proxy.on(ROUTES.startRun, { afterEvents: 1, fault: 'stall' });
     void ref.submit(say('go'));

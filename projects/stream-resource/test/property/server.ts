@@ -44,6 +44,7 @@ export interface Run extends GraphRun {
   isRolledBack?: boolean;
   /** Aegra ran it beside another, and kept the steps of only one. */
   hasOverlapped?: boolean;
+  wasRejoined?: boolean;
   /** A join took an id of the first attempt for one of the second, and so skipped the event that tells of it. */
   hidRestart?: boolean;
   log: { id: string; frame: string }[];
@@ -143,11 +144,13 @@ export class Server {
       const status = url.searchParams.get('status');
       if (status === 'pending') this.looks.push({ from, at: Date.now() });
       const listed = runs.filter((run) => !status || run.status === status).map((run) => this.describe(run));
-      return { status: 200, json: this.world.dialect === 'aegra' ? listed.reverse() : listed };
+      if (isPython(this.world.dialect)) listed.reverse();
+      return { status: 200, json: listed.slice(0, Number(url.searchParams.get('limit'))) };
     }
     const run = runs.find(({ id }) => id === runId);
     if (!run) return { status: 404 };
     if (method === 'GET' && !verb) return { status: 200, json: this.describe(run) };
+    run.wasRejoined ||= verb === 'stream';
     if (verb === 'stream') return { status: 200, stream: (socket) => this.join(run, socket, lastEventId) };
     if (!isActive(run)) return { status: isPython(this.world.dialect) ? 409 : 404 };
     this.cancel(run, url.searchParams.get('action')!);

@@ -59,7 +59,7 @@ function activityOf(
 
 /** A send that waits only for the last run to be wound up shows as being sent. */
 function freshSendIn(next: Turn | undefined): Submission | undefined {
-  const isFresh = next?.submission.intent.kind === 'send' && !next.isRetry && !next.found;
+  const isFresh = next?.submission.intent.kind === 'send' && !next.isRetry && !next.submission.isGoing;
   return isFresh ? next.submission : undefined;
 }
 

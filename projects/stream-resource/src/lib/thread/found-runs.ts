@@ -31,6 +31,16 @@ export function followFound(
   outbox.addFirst(createTurn(submission, link.member, { found: { snapshot, answered: run!.answered } }));
 }
 
+/**
+ * A run that an earlier restore found may still wait, as the thread had no ref. The state that was fetched beside it is
+ * out of date, so it is joined like any other. Returns whether it is among `runs`.
+ */
+export function rejoinFound({ outbox }: Parts, runs: readonly RunRecord[]): boolean {
+  const [turn] = outbox.take(({ found }) => !!found);
+  if (turn) outbox.addFirst(createTurn(turn.submission, turn.sender, { outcome: turn.outcome, resolve: turn.resolve }));
+  return runs.some(({ id }) => id === turn?.submission.runId);
+}
+
 /** Until the run has stored its input, that shows as being sent. */
 function joinOf({ link, model, outbox }: Parts, run: RunRecord, snapshot: Snapshot): Submission {
   const { conversation } = model;

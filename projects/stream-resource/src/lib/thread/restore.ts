@@ -5,7 +5,7 @@ import { childController } from './abort';
 import { reviewed } from './branches/shown-state';
 import { graphError, isThreadGone, threadDeleted } from './errors';
 import { forgetThread } from './fate';
-import { followFound } from './found-runs';
+import { followFound, rejoinFound } from './found-runs';
 import { handoverKey, publicPart } from './handover';
 import type { Link } from './link';
 import type { Parts } from './parts';
@@ -163,6 +163,7 @@ export class Restore {
     this.#show(found);
     this.#onAccess('granted');
     if (!canStream || link.signal.aborted) return;
+    if (rejoinFound(this.#parts, runs)) return;
     if (runs.length) followFound(this.#parts, this.#scheduler, { snapshot, runs, joins });
     else if (joins) this.#scheduler.runTools();
   }
@@ -171,6 +172,7 @@ export class Restore {
     const { link, model, history, failures, outbox } = this.#parts;
     if (history.viewed) model.adopt(snapshot, 'elsewhere');
     model.adopt(snapshot, runs.length ? 'running' : 'idle');
+    outbox.noteStored();
     if (standstill?.at === 'breakpoint') model.pauseAtBreakpoint();
     // A submission that waits has moved on from the failure, as it would have on the page that saw it.
     if (standstill?.at === 'failure' && !outbox.waiting.length && !failures.has('run')) {

@@ -19,9 +19,10 @@ export async function retry(parts: Parts, scheduler: Scheduler, restore: Restore
   const redone = Promise.all([cancelled, ...cleared.map((failure) => failure !== cancel && failure.redo?.())]);
   // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
   const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !restore.phase;
-  const pending = (standsAlone ? [] : takeRetries(parts, scheduler, sender)).map((one) =>
-    scheduler.add(one, sender, true),
-  );
+  const retries = standsAlone ? [] : takeRetries(parts, scheduler, sender);
+  // Only the state tells what a run that is over has stored. One that may be going is looked for first.
+  if (retries.length) restore.ensureCurrent(!retries.some(({ mayBeGoing }) => mayBeGoing));
+  const pending = retries.map((one) => scheduler.add(one, sender, true));
   // A run that the user has moved on from is not carried on, and so is no success either.
   const isOvertaken = !standsAlone && outbox.shelf.all.some(({ isStored }) => isStored);
   publisher.now();

@@ -156,7 +156,8 @@ export class Scheduler {
   /** What is made on a paused thread passes that pause, unless it has to wait for a run. Only a write jumps sends. */
   #passedBy({ kind }: Intent): Pause {
     if (kind !== 'send' && kind !== 'write') return undefined;
-    const ahead = kind === 'write' ? this.turns.slice(0, this.#active ? 1 : 0) : this.turns;
+    const ahead =
+      kind === 'write' ? [this.#active?.turn ?? [], this.context.outbox.ready(this.#pause)].flat() : this.turns;
     return ahead.every(isWrite) ? this.#pause : undefined;
   }
 

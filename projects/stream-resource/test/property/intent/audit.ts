@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../checkpoints';
+import type { Decision } from '../graph';
 import { EVENT_MS, type Run, type Server, START_MS } from '../server';
 import type { Story } from '../story';
 import type { World } from '../world';
@@ -120,13 +121,15 @@ export class Audit {
     );
   }
 
-  /** A rival answer that ends no step writes no checkpoint, so the state cannot tell whose answer was taken. */
+  /**
+   * A race whose winner no page can tell. A rival answer that ends no step writes no checkpoint. And without its own
+   * run's unbroken stream, a page cannot tell whether the thread moved on before that run or after it.
+   */
   private leftNoTrace({ label, target }: Wish): boolean {
     const { runs, graph } = this.server;
-    const isRaced = runs.some((run) => run.request.text.includes(label) && this.wasRaced(run));
-    return (
-      isRaced && graph.decisions.some(({ question, run }) => question === target && !made(run as Run, 'loop').length)
-    );
+    const raced = runs.find((run) => run.request.text.includes(label) && this.wasRaced(run));
+    const isSilent = ({ question, run }: Decision) => question === target && !made(run as Run, 'loop').length;
+    return !!raced && (!!raced.wasRejoined || graph.decisions.some(isSilent));
   }
 
   /** Whether anything else has reached the thread since the question was first asked. */

@@ -61,9 +61,10 @@ export class Tab {
 
   open(threadId: string | null): void {
     this.visit.threadIds.add(threadId);
-    // An app that keeps the id in its URL does both, since its signal may hold this id already.
+    const isFollowed = this.scenario.namesThread && threadId !== this.threadId();
     this.threadId.set(threadId);
-    this.agent.switchThread(threadId);
+    // The call switches at once, but a second `null` would leave the empty conversation for good.
+    if (threadId || !isFollowed) this.agent.switchThread(threadId);
   }
 
   changeUser(): void {

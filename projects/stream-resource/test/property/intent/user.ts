@@ -47,7 +47,7 @@ export class User {
         const others = [...new Set([NAMED_THREAD, ...this.server.threads.keys()])].filter(
           (id) => id !== agent.threadId(),
         );
-        tab.open(fromEnd(others, pick) ?? null);
+        if (others.length) tab.open(fromEnd(others, pick)!);
       },
       changeUser: () => tab.changeUser(),
       changeUserAndComponent: () => {
@@ -106,7 +106,12 @@ export class User {
     this.seeAll(() => true);
     this.lastWish = this.unsettled ? undefined : lastWish;
     const error = lastWish?.outcomes.at(-1)?.error;
-    this.follow(agent.retry(), this.lastWish && error?.retryable ? [this.lastWish] : []);
+    // It may repeat older ones too, so its error need not be this one's, and nor need the next retry.
+    const isTheirs = ({ error }: RunOutcome) => {
+      if (error && !error.retryable) this.lastWish = undefined;
+      return !error;
+    };
+    this.follow(agent.retry(), this.lastWish && error?.retryable ? [this.lastWish] : [], isTheirs);
   }
 
   private retryUnsent(pick: number): void {
@@ -134,13 +139,13 @@ export class User {
     }
   }
 
-  private follow(promise: Promise<RunOutcome>, wishes: Wish[]): void {
+  private follow(promise: Promise<RunOutcome>, wishes: Wish[], isTheirs = (_: RunOutcome) => true): void {
     this.track(
       promise.then((outcome) => {
         this.story.trace(
           `  ${wishes.map(({ label }) => label)} ends: ${outcome.status} ${outcome.error?.message ?? ''}`,
         );
-        for (const wish of wishes) wish.outcomes.push(outcome);
+        if (isTheirs(outcome)) for (const wish of wishes) wish.outcomes.push(outcome);
       }),
     );
   }

@@ -28,9 +28,11 @@ export class Outbox {
     return [...this.shelf.all, ...this.#waiting.map(({ submission }) => submission)];
   }
 
-  /** Those that a pause does not hold back. */
+  /** Those that a pause does not hold back. Following a run that has been made discards nothing. */
   ready(pause: Pause): Turn[] {
-    return this.#waiting.filter(({ submission, passes }) => mayStart(submission.intent, passes, pause));
+    return this.#waiting.filter(
+      ({ submission, passes }) => submission.isGoing || mayStart(submission.intent, passes, pause),
+    );
   }
 
   add(turn: Turn): void {
@@ -54,7 +56,7 @@ export class Outbox {
   /** Ends a turn that has not started, and keeps it in sight for `retry()`. */
   shelve({ submission, resolve }: Turn, outcome = STOPPED): void {
     const { kind, messages } = submission.intent;
-    if (kind !== 'write') this.#conversation.shelve(messages);
+    if (kind !== 'write' && !submission.isStored) this.#conversation.shelve(messages);
     this.shelf.add(submission);
     resolve({ ...outcome });
   }
@@ -78,6 +80,16 @@ export class Outbox {
     for (const submission of replaced) this.discard(submission);
     this.shelf.setAside((failed) => overtakes(intent, passes, failed));
     return replaced;
+  }
+
+  /** A state has been fetched. What it holds has been stored, also once another branch is shown. */
+  noteStored(): void {
+    const { messages } = this.#conversation.transcript;
+    for (const submission of this.submissions) {
+      const key = submission.intent.messages[0]?.key;
+      if (submission.runId && key && messages.some((stored) => stored.key === key))
+        submission.advance({ type: 'stored' });
+    }
   }
 
   hasRivalOf(intent: Intent): boolean {

@@ -1,5 +1,5 @@
 import type { Conversation } from '../../state/conversation';
-import { isFork } from './intent';
+import { answeredBy, isFork } from './intent';
 import type { Submission } from './submission';
 
 /** What has failed or been stopped. Input stays here until the server stores it or the user discards it. */
@@ -28,6 +28,11 @@ export class Shelf {
     return this.all.findLast(({ isGoing }) => isGoing);
   }
 
+  /** The interrupts to which the user's last answer has not got through. Any earlier one has been taken back. */
+  get reconsidered(): string[] {
+    return this.all.filter(isUntaken).flatMap(({ intent }) => answeredBy(intent)!);
+  }
+
   /** Whether it brought input that the server has not been seen to store. */
   isUnsent({ intent, isStored, isGoing }: Submission): boolean {
     if (isStored || intent.kind === 'write') return !isStored;
@@ -48,7 +53,8 @@ export class Shelf {
 
   /** Hands over what is worth keeping once the thread is closed. A restore finds the rest again. */
   park(): [latest: Submission[], aside: Submission[]] {
-    return [this.#latest.filter(this.#isWorthKeeping), this.#aside.filter(this.#isWorthKeeping)];
+    const latest = this.#latest.filter((submission) => this.#isWorthKeeping(submission) && !isUntaken(submission));
+    return [latest, this.all.filter((submission) => this.#isWorthKeeping(submission) && !latest.includes(submission))];
   }
 
   /** Returns whether it was here. */
@@ -88,5 +94,12 @@ export class Shelf {
   /** A browser tool's answer is not, as it holds on to its ref. */
   readonly #isWorthKeeping = (submission: Submission): boolean =>
     !('compute' in submission.intent) &&
-    (this.isUnsent(submission) || submission.left.some(({ key }) => this.#conversation.overlay.has(key)));
+    (this.isUnsent(submission) ||
+      isUntaken(submission) ||
+      submission.left.some(({ key }) => this.#conversation.overlay.has(key)));
+}
+
+/** An answer that no run has been seen to take. */
+function isUntaken({ intent, runId }: Submission): boolean {
+  return intent.kind === 'answer' && !intent.input && !runId;
 }

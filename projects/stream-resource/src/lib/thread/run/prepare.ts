@@ -3,7 +3,7 @@ import type { RunEnd } from '../../backend/agent-event';
 import type { RunSettings, RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
 import { toStreamError } from '../../protocol/error';
-import type { Values } from '../../protocol/json';
+import { filterKeys, type Values } from '../../protocol/json';
 import type { MultitaskStrategy } from '../../protocol/wire';
 import { interruptsOf, pendingWritesOf } from '../../state/tasks';
 import type { StartPoint } from '../branches/fork';
@@ -57,7 +57,7 @@ export async function prepareRequest(
     command: answers || command ? { answers, goto: command?.goto } : undefined,
     continues,
     strategy,
-    head: model.head,
+    head: headOf(context),
     followsFork: precedent.followsFork,
     metadata,
     interruptBefore,
@@ -115,6 +115,15 @@ async function checkQuestions(
   // A state that does not list its tasks cannot tell.
   if (head.tasks && !areAsked(intent.questions!, { interrupts: interruptsOf(head), head })) throw alreadyAnswered();
   return head.checkpointId;
+}
+
+/** An answer that the server lost is sent again with the next run, unless the user has answered otherwise since. */
+function headOf({ model: { head }, outbox }: Parts): Snapshot | undefined {
+  const { reconsidered } = outbox.shelf;
+  const tasks = head?.tasks?.map(({ lostAnswers, ...task }) =>
+    lostAnswers ? { ...task, lostAnswers: filterKeys(lostAnswers, (id) => !reconsidered.includes(id)) } : task,
+  );
+  return head && { ...head, tasks };
 }
 
 function inputOf({ model }: Parts, { submission: { intent }, sender }: Turn, input: Values | null): Values | null {
