@@ -20,32 +20,37 @@ const { setTimeout: realSetTimeout } = globalThis;
 /** An `assistantId`, or a test of the run. */
 export type RunMatcher = string | ((run: TestRun) => boolean);
 
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- see the interface below */
 /** Plays the LangGraph server in a test, as `HttpTestingController` plays an HTTP server. */
 export abstract class StreamResourceTestingController {
   /** Stores a thread, and returns its id. The one seeded last is the first in a thread list. */
   abstract seedThread(seed?: ThreadSeed): string;
   /** What the server holds of a thread now, or `undefined` if there is none. */
   abstract storedThread(threadId: string): StoredThread | undefined;
-  /** Stores an assistant for `assistantsResource()`, and returns its id. */
-  abstract seedAssistant(seed: AssistantSeed): string;
-  /** Puts an item in the store, for `storeResource()`. */
-  abstract seedStoreItem(seed: StoreItemSeed): void;
-  /** What the store holds now, in this namespace and below it. */
-  abstract storedItems(namespace?: readonly string[]): StoreItemSeed[];
   /** The one run that the app has started, that matches and that no earlier call has taken. Rejects otherwise. */
   abstract expectRun(match?: RunMatcher): Promise<TestRun>;
   /** Rejects if the app has started a run that matches and that `expectRun()` has not taken. */
   abstract expectNoRun(match?: RunMatcher): Promise<void>;
-  /** Starts a run as a cron job or another tab would. The app learns of it from `poll()` or `reload()`. */
-  abstract startRun(threadId: string, input?: object | null): TestRun;
-  /** Lets an interval of `withLiveUpdates()` pass, and resolves once the signals have changed. */
-  abstract poll(): Promise<void>;
   /** Makes the next request of this kind fail. Default: as a 400 would, which the library does not repeat. */
   abstract failNext(request: keyof StreamTransport, error?: StreamResourceError): void;
   /** Resolves once the library has done all that it can do without the test. */
   abstract settle(): Promise<void>;
   /** Throws if a run was never expected, if the app still waits on one, or if a `failNext()` met no request. */
   abstract verify(): void;
+}
+
+// Further abstract members would break a subclass that a program has written.
+export interface StreamResourceTestingController {
+  /** Stores an assistant for `assistantsResource()`, and returns its id. */
+  seedAssistant(seed: AssistantSeed): string;
+  /** Puts an item in the store, for `storeResource()`. */
+  seedStoreItem(seed: StoreItemSeed): void;
+  /** What the store holds now, in this namespace and below it. */
+  storedItems(namespace?: readonly string[]): StoreItemSeed[];
+  /** Starts a run as a cron job or another tab would. The app learns of it from `poll()` or `reload()`. */
+  startRun(threadId: string, input?: object | null): TestRun;
+  /** Lets an interval of `withLiveUpdates()` pass, and resolves once the signals have changed. */
+  poll(): Promise<void>;
 }
 
 /**
@@ -92,17 +97,17 @@ class Controller extends StreamResourceTestingController {
     return thread && overTheWire({ threadId, metadata: thread.metadata, values: thread.head?.values ?? {} });
   }
 
-  seedAssistant(seed: AssistantSeed): string {
+  override seedAssistant(seed: AssistantSeed): string {
     const id = seed.id ?? ɵuuid();
     this.server.catalog.addAssistant({ ...seed, id });
     return id;
   }
 
-  seedStoreItem(seed: StoreItemSeed): void {
+  override seedStoreItem(seed: StoreItemSeed): void {
     this.server.catalog.put(seed);
   }
 
-  storedItems(prefix: readonly string[] = []): StoreItemSeed[] {
+  override storedItems(prefix: readonly string[] = []): StoreItemSeed[] {
     return this.server.catalog
       .itemsIn(prefix)
       .map(({ namespace, key, value }) => overTheWire({ namespace, key, value }));
@@ -123,13 +128,13 @@ class Controller extends StreamResourceTestingController {
     if (found.length) throw new Error(`Expected no run${describeMatch(match)}.${list('Started', found)}`);
   }
 
-  startRun(threadId: string, input: object | null = null): TestRun {
+  override startRun(threadId: string, input: object | null = null): TestRun {
     const run = this.server.startElsewhere(threadId, input as Values | null);
     run.isExpected = true;
     return this.#play(run);
   }
 
-  async poll(): Promise<void> {
+  override async poll(): Promise<void> {
     await this.settle();
     this.polls.next();
     await this.settle();
