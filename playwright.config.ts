@@ -35,7 +35,7 @@ export default defineConfig({
   ],
 });
 
-function unlessRunning<Server>(variable: string, server: Server) {
+function unlessRunning<Server>(variable: string, server: Server): Server[] {
   const gracefulShutdown = { signal: 'SIGINT', timeout: 15_000 } as const;
   return process.env[variable] ? [] : [{ ...server, timeout: 300_000, gracefulShutdown }];
 }

@@ -95,11 +95,7 @@ export class ThreadModel {
   snapshot(values: Values, ends?: (source: Source) => boolean): void {
     const { conversation } = this;
     const run = this.#run;
-    const resumed = this.#resumed;
-    if (resumed?.isRepeated && isEqual(resumed.from, values)) {
-      resumed.isRepeated = false;
-      return;
-    }
+    if (this.#passesOverRepeat(values)) return;
     const isEnded = ({ source }: Draft): boolean => !ends || !source || ends(source);
     const isFirst = !run.snapshots;
     if (isFirst || !run.isPaused) run.snapshots++;
@@ -180,6 +176,13 @@ export class ThreadModel {
       const delivery = status === 'error' ? 'failed' : status === 'stopped' ? status : 'done';
       overlay.leaveBehind(delivery, transcript.messages, !!this.#run.runId);
     }
+  }
+
+  #passesOverRepeat(values: Values): boolean {
+    const resumed = this.#resumed;
+    if (!resumed?.isRepeated || !isEqual(resumed.from, values)) return false;
+    resumed.isRepeated = false;
+    return true;
   }
 
   #fold(event: AgentEvent): void {
