@@ -199,3 +199,9 @@ describe('pauses', () => {
     expect(agent.interrupts()).toEqual(ask('b').__interrupt__);
   });
 });
+
+it("does not take a graph's damaged snapshot for the result of an entrypoint", async () => {
+  const { script, agent, hi } = await started();
+  await script.emit(values([hi], { count: 1 }), event('values', 7));
+  expect(agent.value()).toEqual({ messages: [expect.objectContaining({ text: 'hi' })], count: 1 });
+});

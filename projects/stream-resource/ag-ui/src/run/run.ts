@@ -147,7 +147,8 @@ export class Run implements LocalRun {
     const { problem } = this.#fold;
     this.#end(problem ? { status: 'error', problem } : { status: 'success' });
     const pause: ɵAgentEvent[] = questions.length ? [{ type: 'interrupt', interrupts: interruptsOf(last) }] : [];
-    return [this.#snapshot(last), ...pause, { type: 'end', end: this.record.end }];
+    // No `end`, so that the thread is read once more: another tab may have changed or deleted it meanwhile.
+    return [this.#snapshot(last), ...pause];
   }
 
   #cutShort(end: ɵRunEnd): void {

@@ -17,6 +17,8 @@ export class EventParser {
   readonly #messagesKey: string;
   /** The transport gives the tokens of one model call the same metadata. */
   readonly #writers = new WeakMap<Values, { path: string; writer: Writer }>();
+  /** Only a run that has started, and has sent no state, can be an entrypoint that returns something else. */
+  #seen: 'nothing' | 'start' | 'state' = 'nothing';
 
   constructor(messagesKey: string) {
     this.#messagesKey = messagesKey;
@@ -26,8 +28,8 @@ export class EventParser {
   parse(mode: string, path: string, data: unknown): AgentEvent[] {
     if (mode === 'messages') return [this.token(path, data)];
     if (mode === 'custom') return data === undefined ? [] : [{ type: 'custom', path, data }];
-    if (mode === 'values' && !path && data !== undefined && !isRecord(data))
-      return this.#snapshot('', parseValues(data));
+    if (mode === 'values' && !path && !isRecord(data)) return this.#result(data);
+    this.#note(mode === 'values' && !path ? (data as Values) : {});
     if (!isRecord(data)) return /^(values|updates|tasks)$/.test(mode) ? [UNREADABLE] : [];
     if (mode !== 'values' && mode !== 'updates') return parseNews(mode, path, data);
     const step = mode === 'updates' ? [parseUpdate(path, data)] : this.#snapshot(path, data);
@@ -46,6 +48,16 @@ export class EventParser {
     const isWhole =
       !writer.fromModel && message['type'] === 'ai' && message['tool_calls'] && !message['tool_call_chunks'];
     return { type: isWhole ? 'message' : 'token', message, writer };
+  }
+
+  /** @param state The event's data, if it is the root's `values`. */
+  #note(state: Values): void {
+    if (this.#seen !== 'state') this.#seen = Object.keys(state).some((key) => key !== INTERRUPT) ? 'state' : 'start';
+  }
+
+  #result(data: unknown): AgentEvent[] {
+    if (data === undefined || this.#seen !== 'start') return [UNREADABLE];
+    return this.#snapshot('', parseValues(data));
   }
 
   #snapshot(path: string, data: Values): AgentEvent[] {
