@@ -157,7 +157,7 @@ export class LiveThread {
   /** Takes back an entry of `queue()` or `unsent()`. */
   discard(submission: Submission): void {
     const { outbox, failures } = this.#parts;
-    if (![...outbox.shelf.all, ...outbox.waiting.map((turn) => turn.submission)].includes(submission)) return;
+    if (!outbox.submissions.includes(submission)) return;
     // A run that it may have made is beyond taking back, but can still be stopped.
     if (outbox.shelf.remove(submission) && submission.isGoing) {
       outbox.shelf.add(new Submission({ ...intentBase(submission.intent.defaults), kind: 'join' }, submission.runId));

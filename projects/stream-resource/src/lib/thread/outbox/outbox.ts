@@ -73,13 +73,12 @@ export class Outbox {
     this.#conversation.overlay.kept.remove(({ key }) => keys.includes(key));
   }
 
-  /** The newest decision wins. Returns the earlier ones that it has replaced. */
-  decide(intent: Intent, passes: Pause): Submission[] {
+  /** The newest decision wins. */
+  decide(intent: Intent, passes: Pause): void {
     // One that the server has taken cannot be replaced, and its run may still have to be stopped.
     const replaced = this.submissions.filter((other) => areRivals(intent, other.intent) && !other.isGoing);
     for (const submission of replaced) this.discard(submission);
     this.shelf.setAside((failed) => overtakes(intent, passes, failed));
-    return replaced;
   }
 
   /** A state has been fetched. What it holds has been stored, also once another branch is shown. */
