@@ -1,5 +1,5 @@
 // npm run build
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { DIST, entryPoints, SOURCE } from './package/library.mjs';
 import { runBin } from './package/run.mjs';
 
@@ -12,9 +12,9 @@ cpSync(`${SOURCE}/schematics`, `${DIST}/schematics`, {
   recursive: true,
   filter: (path) => !/(\.ts|tsconfig\.json)$/.test(path),
 });
-for (const file of readdirSync('.').filter((name) => /^(README\.md|LICENSE)$/.test(name))) {
-  cpSync(file, `${DIST}/${file}`);
-}
+for (const file of ['README.md', 'CHANGELOG.md', 'LICENSE', 'llms.txt']) cpSync(file, `${DIST}/${file}`);
+// llms.txt links to the manual's pages.
+cpSync('docs', `${DIST}/docs`, { recursive: true, filter: (path) => path === 'docs' || path.endsWith('.md') });
 
 // These folders state their module format, since the two manifests that may stand above them differ in it.
 // ng-packagr's .npmignore would leave those statements out.

@@ -3,14 +3,19 @@ import { readdirSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { checkExamples } from './docs/examples.mjs';
 import { checkLinks } from './docs/links.mjs';
+import { checkLlms } from './docs/llms.mjs';
 import { readPage } from './docs/page.mjs';
 
 const named = process.argv.slice(2);
 const paths = named.length
   ? named
-  : ['README.md', ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []))];
+  : [
+      'README.md',
+      'CHANGELOG.md',
+      ...readdirSync('docs').flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+    ];
 const pages = paths.map((path) => readPage(resolve(path)));
-const problems = [...pages.flatMap(checkLinks), ...checkExamples(pages)];
+const problems = [...pages.flatMap(checkLinks), ...checkExamples(pages), ...(named.length ? [] : checkLlms())];
 
 for (const { path, line, message } of problems) console.error(`${relative('.', path)}:${line}: ${message}`);
 const examples = pages.flatMap((page) => page.examples).length;

@@ -1,10 +1,12 @@
-// npm run agent -- [--demo] [--port 2024] [--storage folder] [--verbose]
+// npm run agent -- [--demo] [--ag-ui] [--port 2024] [--storage folder] [--verbose]
 import { parseArgs } from 'node:util';
+import { startAgUiServer } from './ag-ui-server.mjs';
 import { startAgentServer } from './agent-server.mjs';
 
 const { values } = parseArgs({
   options: {
     demo: { type: 'boolean' },
+    'ag-ui': { type: 'boolean' },
     port: { type: 'string', default: '0' },
     storage: { type: 'string' },
     verbose: { type: 'boolean' },
@@ -20,5 +22,12 @@ const starting = startAgentServer({
   console.error(message.includes('EADDRINUSE') ? `Port ${values.port} is taken. Give another with --port.` : message);
   process.exit(1);
 });
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, async () => (await starting).stop());
+const adapter = values['ag-ui'] ? starting.then(({ url }) => startAgUiServer(url)) : undefined;
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, async () => {
+    (await adapter)?.stop();
+    await (await starting).stop();
+  });
+}
 console.log(`AGENT_URL=${(await starting).url}`);
+if (adapter) console.log(`AG_UI_URL=${(await adapter).url}/chat`);

@@ -3,13 +3,21 @@ import { dirname, resolve } from 'node:path';
 import { readPage } from './page.mjs';
 
 /**
+ * @param {string} href
+ * @returns {boolean}
+ */
+export function isExternal(href) {
+  return /^([a-z][a-z+.-]*:|\/\/)/i.test(href);
+}
+
+/**
  * Finds relative links to a file or a heading that is not there.
  * @param {import('./page.mjs').Page} page
  * @returns {import('./page.mjs').Problem[]}
  */
 export function checkLinks({ path, links }) {
   return links.flatMap(({ text, line }) => {
-    if (/^([a-z][a-z+.-]*:|\/\/)/i.test(text)) return [];
+    if (isExternal(text)) return [];
     const [file, anchor] = text.split('#').map(decodeURIComponent);
     const target = file ? resolve(dirname(path), file) : path;
     if (!existsSync(target)) return { path, line, message: `No such file: ${text}` };

@@ -23,7 +23,7 @@ export async function develop({ app, source, agentUrl, browser, screenshots }) {
   const collection = 'gitUrl' in source ? 'stream-resource' : source.tarball;
   await app.ng('add', collection, '--skip-confirmation', `--url=${agentUrl}`);
   await app.ng('generate', 'stream-resource:chat');
-  // As docs/schematics.md says. It has no bearing on `ng serve`.
+  // As docs/start.md says. It has no bearing on `ng serve`.
   app.edit('angular.json', (text) => text.replace('"maximumWarning": "500kB"', '"maximumWarning": "700kB"'));
   const output = await app.serve((url) => visit(browser, { url, screenshot: `${screenshots}-serve.png` }, chat));
   refuseWarnings(output);

@@ -2,6 +2,8 @@ import { execSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix, relative } from 'node:path';
+import { isExternal } from '../docs/links.mjs';
+import { readPage } from '../docs/page.mjs';
 import { DIST, readManifest } from './library.mjs';
 import { runBin } from './run.mjs';
 
@@ -47,7 +49,9 @@ function checkTarball(folder, destination) {
   const schematics = readdirSync(`${DIST}/schematics`, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)).replaceAll('\\', '/'));
-  const required = ['README.md', 'LICENSE', posix.normalize(String(readManifest(folder)['schematics'])), ...schematics];
+  const linked = readPage('llms.txt').links.flatMap(({ text }) => (isExternal(text) ? [] : text.split('#', 1)));
+  const texts = ['README.md', 'CHANGELOG.md', 'LICENSE', 'llms.txt', ...linked];
+  const required = [...texts, posix.normalize(String(readManifest(folder)['schematics'])), ...schematics];
 
   const problems = [...new Set(required)].filter((file) => !files.includes(file)).map((file) => `lacks ${file}`);
   if (runBin('publint', 'publint', ['run', tarball, '--strict', '--level', 'warning'])) problems.push('fails publint');

@@ -1,4 +1,4 @@
-"""The graph of docs/python.md."""
+"""The graph of docs/start.md."""
 
 from operator import add
 from typing import Annotated, Any, TypedDict

@@ -1,0 +1,5 @@
+// npm run llms
+import { writeFileSync } from 'node:fs';
+import { LLMS, makeLlms } from './llms.mjs';
+
+writeFileSync(LLMS, makeLlms());
