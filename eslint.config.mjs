@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 import { noImportCycle } from './tools/eslint/no-import-cycle.mjs';
 
 const LIBRARY = 'projects/stream-resource';
-const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**'];
+const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**', 'compat/**'];
 const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dirname', '__filename', 'setImmediate'];
 
 /** The folders of the main entry point, each with the folders that it may import. */
