@@ -117,7 +117,8 @@ export function aStateKeepsItsMeaning<T extends object>(options: StreamResourceO
   typeOf(streamResource<Loose>({ assistantId })).is<StreamResourceRef<Loose>>();
   typeOf(streamResource<{ compile: boolean }>({ assistantId }).value().compile).is<boolean>();
   streamResource({ assistantId, onThreadId: (id) => typeOf(id).is<string>() });
-  return streamResource<T>(options);
+  typeOf({} as ReturnType<typeof streamResource<{ count: number }>>).is<StreamResourceRef<{ count: number }>>();
+  return streamResource<T>(options) satisfies ReturnType<typeof streamResource<T>>;
 }
 
 export class Views {

@@ -13,14 +13,16 @@ interface Agent {
 }
 
 /** A `StateGraph`, compiled or not, or what `createAgent()` returns. */
-export type TypedGraph = CompiledGraph | Agent | { compile(): CompiledGraph };
+type TypedGraph = CompiledGraph | Agent | { compile(): CompiledGraph };
 
 /** Any other object. A class, as each graph is, never fits a `Record`. */
-export type NotAGraph =
+type NotAGraph =
   Record<string, unknown> | (object & { '~RunOutput'?: never; '~agentTypes'?: never; addConditionalEdges?: never });
 
-/** `Then` only if a graph is named: a call with no type argument is about a state. */
-export type IfGraph<Graph, Then> = [Graph] extends [never] ? never : Then;
+/** `never` unless a graph is named: a call with no type argument is about a state. */
+export type IfGraph<Graph> = [Graph] extends [never] ? never : [Graph] extends [TypedGraph] ? unknown : never;
+
+export type UnlessGraph<T> = [T] extends [NotAGraph] ? unknown : never;
 
 /** The state of a graph, for the first type argument of `StreamResourceRef`. */
 export type GraphState<Graph> = Flat<

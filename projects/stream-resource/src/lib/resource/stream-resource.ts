@@ -2,7 +2,7 @@ import { DestroyRef, effect } from '@angular/core';
 import { missingAssistant } from '../thread/errors';
 import { Binding } from './binding';
 import { createRef } from './create-ref';
-import type { GraphState, GraphTypes, IfGraph, NotAGraph, TypedGraph } from './graph-types';
+import type { GraphState, GraphTypes, IfGraph, UnlessGraph } from './graph-types';
 import type { StreamResourceOptions } from './options';
 import type { StreamResourceRef } from './ref';
 import { injectorOf } from './settings';
@@ -10,6 +10,7 @@ import type { DefaultState, StreamTypes } from './state-types';
 import type { Settings } from './tokens';
 
 // A call inside the options is typed by the first overload that is tried, so a state's comes first.
+// `this` tells them apart, and not a constraint: `typeof streamResource<State>` has to meet those of all three.
 /**
  * Streams a LangGraph agent into signals. Call it in an injection context, such as a component's field.
  *
@@ -24,7 +25,8 @@ import type { Settings } from './tokens';
  * @typeParam T The graph's state.
  * @typeParam Types The types of its input, interrupts, answers, custom events and tools.
  */
-export function streamResource<T extends NotAGraph = DefaultState, Types extends StreamTypes = StreamTypes>(
+export function streamResource<T extends object = DefaultState, Types extends StreamTypes = StreamTypes>(
+  this: UnlessGraph<T>,
   options: StreamResourceOptions<T, Types>,
 ): StreamResourceRef<T, Types>;
 /**
@@ -37,8 +39,9 @@ export function streamResource<T extends NotAGraph = DefaultState, Types extends
  * @typeParam Graph The type of a `StateGraph`, compiled or not, or of what `createAgent()` returns.
  * @typeParam Types Adds to, or overrides, the types that the graph gives.
  */
-export function streamResource<Graph extends TypedGraph = never, Types extends StreamTypes = Record<never, never>>(
-  options: IfGraph<Graph, StreamResourceOptions<GraphState<Graph>, GraphTypes<Graph, Types>>>,
+export function streamResource<Graph extends object = never, Types extends StreamTypes = Record<never, never>>(
+  this: IfGraph<Graph>,
+  options: StreamResourceOptions<GraphState<Graph>, GraphTypes<Graph, Types>>,
 ): StreamResourceRef<GraphState<Graph>, GraphTypes<Graph, Types>>;
 /** Streams a LangGraph agent into signals, whatever the type of its state. */
 export function streamResource<T extends object = DefaultState, Types extends StreamTypes = StreamTypes>(
