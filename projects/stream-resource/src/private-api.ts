@@ -25,15 +25,8 @@ export {
 } from './lib/protocol/json';
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
-export {
-  apiUrlOf as ɵapiUrlOf,
-  createTransport as ɵcreateTransport,
-  injectorOf as ɵinjectorOf,
-  read as ɵread,
-  resolveSettings as ɵresolveSettings,
-  userKeyOf as ɵuserKeyOf,
-} from './lib/resource/settings';
-export { HANDOVER as ɵHANDOVER, OVERRIDES as ɵOVERRIDES } from './lib/resource/tokens';
+export { injectorOf as ɵinjectorOf, userKeyOf as ɵuserKeyOf } from './lib/resource/settings';
+export { OVERRIDES as ɵOVERRIDES, type ReleasableId as ɵReleasableId } from './lib/resource/tokens';
 export { uuid as ɵuuid } from './lib/state/keys';
 export {
   fieldsOf as ɵfieldsOf,
@@ -43,7 +36,6 @@ export {
   typeOf as ɵtypeOf,
 } from './lib/state/message';
 export { isEqual as ɵisEqual, share as ɵshare } from './lib/state/share';
-export type { ReleasableId as ɵReleasableId } from './lib/resource/tokens';
 export {
   hasWritten as ɵhasWritten,
   parseInterrupts as ɵtoInterrupts,

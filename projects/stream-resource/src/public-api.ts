@@ -39,7 +39,7 @@ export type {
   ThreadInfo,
   ThreadState,
 } from './lib/protocol/wire';
-export type { GraphState, GraphTypes, TypedGraph } from './lib/resource/graph-types';
+export type { GraphState, GraphTypes } from './lib/resource/graph-types';
 export type {
   ConnectionOptions,
   MaybeSignal,
@@ -55,7 +55,6 @@ export type {
   BrowserTool,
   BrowserToolDefinition,
   BrowserTools,
-  BrowserToolsOption,
   DefaultState,
   PartialState,
   StateInput,

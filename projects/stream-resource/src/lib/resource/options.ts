@@ -7,7 +7,7 @@ import type { RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
 import type { AgentProtocol } from './protocol';
 import type {
-  BrowserToolsOption,
+  BrowserTools,
   DefaultState,
   PartialState,
   StateInput,
@@ -90,7 +90,7 @@ export interface StreamResourceOptions<
   /** How the state merges, for optimistic state and lean mode. From `stream-resource/channels`. */
   channels?: NoInfer<StateChannels<T>>;
   /** Tools that run in the page when the agent asks for them. */
-  browserTools?: NoInfer<BrowserToolsOption<Types>>;
+  browserTools?: NoInfer<BrowserTools<Types>>;
   /** A Standard Schema. It infers the state's type, supplies defaults, and reports a state that does not match. */
   schema?: StateSchema<T>;
   /** Called once for each custom event, after the signals have changed. */

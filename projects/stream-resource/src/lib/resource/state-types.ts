@@ -62,10 +62,6 @@ export type BrowserTool<Args = Record<string, unknown>> = {
   run(args: Args, context: { signal: AbortSignal }): unknown;
 }['run'];
 
-export type BrowserTools<Types> = Types extends { tools: infer Tools }
-  ? { [Name in keyof Tools]?: BrowserTool<Tools[Name]> }
-  : Record<string, BrowserTool>;
-
 /** A browser tool with what a model needs to know of it. AG-UI sends that, while a graph declares its tools itself. */
 export interface BrowserToolDefinition<Args = Record<string, unknown>> {
   description: string;
@@ -75,7 +71,7 @@ export interface BrowserToolDefinition<Args = Record<string, unknown>> {
 }
 
 /** Each tool is a function or a definition. */
-export type BrowserToolsOption<Types> = Types extends { tools: infer Tools }
+export type BrowserTools<Types> = Types extends { tools: infer Tools }
   ? { [Name in keyof Tools]?: BrowserTool<Tools[Name]> | BrowserToolDefinition<Tools[Name]> }
   : Record<string, BrowserTool | BrowserToolDefinition>;
 
