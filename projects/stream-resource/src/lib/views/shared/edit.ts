@@ -10,7 +10,7 @@ export interface Edit {
   /** Values that went out since, and may have arrived. */
   readonly sent: readonly unknown[];
   /** A submission of the app's that takes a value along, as the update of a resume does. */
-  readonly carried?: { value: unknown; by: { readonly isStored: boolean } } | undefined;
+  readonly sentAlong?: { value: unknown; by: { readonly isStored: boolean } } | undefined;
   readonly error?: StreamResourceError | undefined;
 }
 
@@ -30,8 +30,8 @@ export function afterSave(edit: Edit | undefined, value: unknown, stored = value
   return !edit || isEqual(edit.value, value) ? undefined : { value: edit.value, base: stored, sent: [] };
 }
 
-export function afterCarriage(edit: Edit | undefined): Edit | undefined {
-  return edit?.carried?.by.isStored ? afterSave(edit, edit.carried.value) : edit;
+export function afterSentAlong(edit: Edit | undefined): Edit | undefined {
+  return edit?.sentAlong?.by.isStored ? afterSave(edit, edit.sentAlong.value) : edit;
 }
 
 /** Whether a save would go over a value that the user has neither started from nor typed. */

@@ -8,8 +8,8 @@ import type { LiveThread } from '../../thread/live-thread';
 import { checkpointIdIn } from '../../thread/outbox/intent';
 import type { Turn } from '../../thread/outbox/turn';
 import { asJson } from '../as-json';
-import { afterCarriage, afterSave, conflicts, type Edit, unlessStored, withValue } from './edit';
-import { save, type SaveResult, storedValue } from './save';
+import { afterSentAlong, afterSave, conflicts, type Edit, unlessStored, withValue } from './edit';
+import { save, storedValue } from './save';
 
 /** How often in a row a save catches up with a thread that has moved on, before that counts as a failure. */
 const CATCH_UPS = 2;
@@ -47,7 +47,7 @@ export class KeyEditor implements Editor<LiveThread> {
   }
 
   get edit(): Edit | undefined {
-    return afterCarriage(this.#edit());
+    return afterSentAlong(this.#edit());
   }
 
   get isUnsaved(): boolean {
@@ -125,7 +125,7 @@ export class KeyEditor implements Editor<LiveThread> {
       return true;
     }
     if (intent.input && isEqual(getOwn(intent.input, this.key), value)) {
-      this.#change(thread, { ...this.edit!, carried: { value, by: next.submission } });
+      this.#change(thread, { ...this.edit!, sentAlong: { value, by: next.submission } });
     }
     return false;
   }
@@ -153,7 +153,7 @@ export class KeyEditor implements Editor<LiveThread> {
     this.#saveAfter(thread, Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS));
   }
 
-  async #send(thread: LiveThread, edit: Edit): Promise<Pick<SaveResult, 'error'>> {
+  async #send(thread: LiveThread, edit: Edit): Promise<{ error: StreamResourceError | undefined }> {
     try {
       const value = asJson(edit.value);
       this.#change(thread, { ...edit, sent: [...edit.sent, value] });
