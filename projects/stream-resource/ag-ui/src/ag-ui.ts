@@ -7,7 +7,7 @@ import {
 } from 'stream-resource';
 import { type Connection, createBackend, notFound } from './backend';
 import type { AgUiOptions } from './options';
-import { Shelf } from './store/shelf';
+import { UserStorage } from './store/user-storage';
 import { storeOf } from './store/thread-store';
 
 /** The protocol has no heartbeat and cannot rejoin, so a quiet tool gets as long as an outage would. */
@@ -24,7 +24,7 @@ export function agUi(options: AgUiOptions = {}): AgentProtocol {
   return {
     ɵconnect(injector, settings, http) {
       const connection = connect(injector, settings as StreamResourceOptions, http, options);
-      const { store, shelf } = connection;
+      const { store, storage } = connection;
       const refuse = (): never => {
         throw new StreamResourceError('usage', 'AG-UI has no assistants and no store.');
       };
@@ -32,15 +32,15 @@ export function agUi(options: AgUiOptions = {}): AgentProtocol {
         ɵbackend: (target) => createBackend(connection, target),
         stream: refuse,
         requestJson: refuse,
-        searchThreads: async (request) => store().search(shelf, request),
-        deleteThread: async ({ threadId }) => store().thread(threadId).delete(shelf),
+        searchThreads: async (request) => store().search(storage, request),
+        deleteThread: async ({ threadId }) => store().thread(threadId).delete(storage),
         async updateThread({ threadId, metadata }) {
           const thread = store().thread(threadId);
-          await thread.load(shelf);
+          await thread.load(storage);
           if (!thread.exists) throw notFound('thread');
-          thread.describe(metadata);
-          await thread.save(shelf);
-          await thread.check(shelf);
+          thread.mergeMetadata(metadata);
+          await thread.save(storage);
+          await thread.checkSaved(storage);
         },
       };
     },
@@ -55,11 +55,11 @@ function connect(
 ): Connection {
   const { user, store } = storeOf(injector, settings);
   // A server render has no browser storage, and must not share one between its users.
-  const storage = http.hidesAddress ? undefined : options.storage;
+  const given = http.hidesAddress ? undefined : options.storage;
   return {
     http: { ...http, idleMs: settings.reconnect?.giveUpMs ?? GIVE_UP_MS },
     store,
-    shelf: storage && new Shelf(storage, user),
+    storage: given && new UserStorage(given, user),
     options,
     settings,
   };

@@ -12,12 +12,12 @@ import {
   ɵuuid,
 } from 'stream-resource';
 import type { AgUiOptions } from './options';
-import { plain, planOf, withInput } from './run/plan';
+import { copyAsJson, planOf, withInput } from './run/plan';
 import { post } from './run/post';
 import { Run } from './run/run';
 import { type Checkpoint, pendingQuestions } from './store/checkpoint';
 import type { LocalRun, LocalThread } from './store/local-thread';
-import type { Shelf } from './store/shelf';
+import type { UserStorage } from './store/user-storage';
 import { snapshotOf } from './store/snapshots';
 import type { ThreadStore } from './store/thread-store';
 import { requestBody } from './wire/request';
@@ -26,14 +26,14 @@ import { withoutMessages } from './wire/values';
 export interface Connection {
   http: ɵExchangeOptions & { idleMs: number };
   store(): ThreadStore;
-  shelf: Shelf | undefined;
+  storage: UserStorage | undefined;
   options: AgUiOptions;
   settings: StreamResourceOptions;
 }
 
 /** Runs go to the server. All else that a thread needs is served from the page. */
 export function createBackend(
-  { http, store, shelf, options, settings }: Connection,
+  { http, store, storage, options, settings }: Connection,
   { assistantId, messagesKey }: { assistantId: string; messagesKey: string },
 ): ɵBackend {
   const { browserTools = {}, initialValues } = settings;
@@ -43,22 +43,22 @@ export function createBackend(
   async function current(request: ɵOnThread): Promise<LocalThread> {
     const thread = threadOf(request);
     const existed = thread.exists;
-    await thread.load(shelf);
+    await thread.load(storage);
     if (thread.exists) return thread;
     if (existed) throw ɵthreadDeleted();
     // A storage that cannot be read may well have it.
-    await thread.check(shelf);
+    await thread.checkSaved(storage);
     throw notFound('thread');
   }
 
   async function describe(request: ɵOnThread & ɵThreadDetails): Promise<void> {
     const thread = threadOf(request);
-    await thread.load(shelf);
-    thread.describe({
-      ...plain(ɵthreadMetadata(assistantId, request.messages, request.metadata)),
+    await thread.load(storage);
+    thread.mergeMetadata({
+      ...copyAsJson(ɵthreadMetadata(assistantId, request.messages, request.metadata)),
       ...thread.header?.metadata,
     });
-    await thread.save(shelf);
+    await thread.save(storage);
   }
 
   async function prepare({ spec, ...request }: ɵOnThread & { spec: ɵRunSpec }): Promise<ɵPreparedRun> {
@@ -97,13 +97,13 @@ export function createBackend(
       messagesKey,
       browserTools: Object.keys(browserTools),
       send: plan.resume && ((signal, take) => post(http, body, signal, take)),
-      save: () => void thread.save(shelf),
+      save: () => void thread.save(storage),
     });
     return { open: (opening) => run.open(opening), reader: run.feed.reader() };
   }
 
   function withDefaults(state: unknown): unknown {
-    const defaults = plain(withoutMessages(initialValues, messagesKey));
+    const defaults = copyAsJson(withoutMessages(initialValues, messagesKey));
     return Object.keys(defaults).length ? { ...defaults, ...(state as object) } : state;
   }
 
@@ -127,10 +127,10 @@ export function createBackend(
       const run = thread.run?.record.id === runId ? thread.run : undefined;
       run?.stop();
       if (action === 'rollback') {
-        await thread.load(shelf);
+        await thread.load(storage);
         thread.removeRun(runId);
       }
-      void thread.save(shelf);
+      void thread.save(storage);
       if (run) await cancelOnServer(options, run.serverThreadId, runId);
     },
     async snapshot(request) {
@@ -157,9 +157,9 @@ export function createBackend(
       const { questions, answers, unfinished } = from;
       const branchId = thread.branchAfter(from, questions);
       thread.add(from, withInput(from, values, messagesKey), { questions, answers, unfinished, branchId });
-      await thread.save(shelf);
+      await thread.save(storage);
     },
-    checkSaved: (request) => threadOf(request).check(shelf),
+    checkSaved: (request) => threadOf(request).checkSaved(storage),
     lacks: (member) => new StreamResourceError('usage', `AG-UI has nothing like LangGraph's ${member}.`),
   };
 }

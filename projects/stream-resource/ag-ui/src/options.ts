@@ -1,4 +1,4 @@
-import type { ThreadStorage } from './store/shelf';
+import type { ThreadStorage } from './store/user-storage';
 
 /** Options of `agUi()`. */
 export interface AgUiOptions {

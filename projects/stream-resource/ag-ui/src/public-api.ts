@@ -1,3 +1,3 @@
 export { agUi } from './ag-ui';
 export type { AgUiOptions } from './options';
-export type { ThreadStorage } from './store/shelf';
+export type { ThreadStorage } from './store/user-storage';

@@ -35,7 +35,7 @@ export function planOf(
     }
     return { conversation, resume: resumeOf(open) };
   }
-  const answers = { ...from.answers, ...plain(command?.answers) };
+  const answers = { ...from.answers, ...copyAsJson(command?.answers) };
   if (pendingQuestions({ questions, answers }).length) return { conversation, questions, answers, resume: undefined };
   const tools = questions.filter(({ form }) => form === 'tool');
   return {
@@ -47,7 +47,7 @@ export function planOf(
 
 /** Each key of the input replaces that of the state, as the protocol knows no reducers. */
 export function withInput(from: Conversation, input: Values | null, messagesKey: string): Conversation {
-  const changes = plain(withoutMessages(input, messagesKey));
+  const changes = copyAsJson(withoutMessages(input, messagesKey));
   const given = ɵtoList(ɵgetOwn(input ?? {}, messagesKey));
   return {
     ...from,
@@ -57,7 +57,7 @@ export function withInput(from: Conversation, input: Values | null, messagesKey:
 }
 
 /** As a server would have it: JSON, and out of the caller's reach. */
-export function plain(values: object | undefined): Values {
+export function copyAsJson(values: object | undefined): Values {
   try {
     return JSON.parse(JSON.stringify(values ?? {}));
   } catch (cause) {

@@ -8,7 +8,7 @@ import {
 } from 'stream-resource';
 import type { Conversation, Values } from '../wire/types';
 import { type Checkpoint, fromRecord, idAfter, ROOT, type Standing, toRecord } from './checkpoint';
-import { HEADER, type Shelf, storageError } from './shelf';
+import { HEADER, type UserStorage, storageError } from './user-storage';
 
 export interface Header {
   createdAt: string;
@@ -35,9 +35,8 @@ export class LocalThread {
   /** The names of the records that the storage is known to have, and of those that it is still to get or lose. */
   readonly #stored = new Set<string>();
   readonly #changed = new Set<string>();
-  /** Why the last reading failed, and the last such message that has been told. */
-  #unread: StreamResourceError | undefined;
-  #told: string | undefined;
+  #readError: StreamResourceError | undefined;
+  #reportedMessage: string | undefined;
   #chain: Promise<unknown> = Promise.resolve();
 
   constructor(readonly id: string) {}
@@ -68,7 +67,7 @@ export class LocalThread {
   }
 
   /** Creates the thread if need be. */
-  describe(metadata: Values): void {
+  mergeMetadata(metadata: Values): void {
     const { header } = this;
     this.header = {
       createdAt: header?.createdAt ?? new Date().toISOString(),
@@ -105,30 +104,30 @@ export class LocalThread {
   }
 
   /** Forgets the thread. */
-  delete(shelf: Shelf | undefined): Promise<void> {
+  delete(storage: UserStorage | undefined): Promise<void> {
     this.run?.stop();
     return this.#inTurn(async () => {
-      await this.#erase(shelf, (await shelf?.index())?.get(this.id) ?? []);
+      await this.#erase(storage, (await storage?.index())?.get(this.id) ?? []);
     }).catch((cause) => Promise.reject(storageError('written', cause)));
   }
 
   /** Throws while something cannot be written, and once for what cannot be read, since that may never change. */
-  async check(shelf: Shelf | undefined): Promise<void> {
-    const unwritten = await this.save(shelf);
+  async checkSaved(storage: UserStorage | undefined): Promise<void> {
+    const unwritten = await this.save(storage);
     if (unwritten) throw unwritten;
-    if (!this.#unread || this.#unread.message === this.#told) return;
-    this.#told = this.#unread.message;
-    throw this.#unread;
+    if (!this.#readError || this.#readError.message === this.#reportedMessage) return;
+    this.#reportedMessage = this.#readError.message;
+    throw this.#readError;
   }
 
   /** Writes what has changed, in order. What fails is tried again the next time. */
-  save(shelf: Shelf | undefined): Promise<StreamResourceError | undefined> {
+  save(storage: UserStorage | undefined): Promise<StreamResourceError | undefined> {
     return this.#inTurn(async () => {
-      for (const name of shelf ? this.#changed : []) {
+      for (const name of storage ? this.#changed : []) {
         const checkpoint = this.find(name);
         const current = name === HEADER ? this.header : checkpoint;
-        if (current) await shelf!.write(this.id, name, checkpoint ? toRecord(checkpoint) : current);
-        else await shelf!.remove(this.id, name);
+        if (current) await storage!.write(this.id, name, checkpoint ? toRecord(checkpoint) : current);
+        else await storage!.remove(this.id, name);
         this.#stored[current ? 'add' : 'delete'](name);
         // It may have changed again in the meantime, and then comes round once more.
         this.#changed.delete(name);
@@ -139,18 +138,18 @@ export class LocalThread {
   }
 
   /** Reads what other tabs and earlier page loads have stored. A damaged record costs only what builds on it. */
-  async load(shelf: Shelf | undefined): Promise<void> {
-    this.#unread = await this.#inTurn(async () => {
-      if (!shelf) return undefined;
-      const names = (await shelf.index()).get(this.id) ?? [];
+  async load(storage: UserStorage | undefined): Promise<void> {
+    this.#readError = await this.#inTurn(async () => {
+      if (!storage) return undefined;
+      const names = (await storage.index()).get(this.id) ?? [];
       const listed = new Set(names);
       const gone = new Set([...this.#stored].filter((name) => !listed.has(name)));
       // Another tab has deleted the thread. What is left of it came from a run that was under way.
-      if (gone.has(HEADER) || (gone.size && !names.length)) return this.#erase(shelf, names);
+      if (gone.has(HEADER) || (gone.size && !names.length)) return this.#erase(storage, names);
       // Or it has rolled a run back.
       this.#remove(this.checkpoints.filter(({ id }) => gone.has(id)));
       const unread = names.filter((name) => !this.#changed.has(name) && (name === HEADER || !this.#stored.has(name)));
-      const records = await Promise.allSettled(unread.map((name) => shelf.read(this.id, name)));
+      const records = await Promise.allSettled(unread.map((name) => storage.read(this.id, name)));
       let problem: unknown;
       records.forEach((record, at) => {
         try {
@@ -186,9 +185,9 @@ export class LocalThread {
   }
 
   /** The header goes last, so that a failure leaves nothing that no list shows. */
-  async #erase(shelf: Shelf | undefined, names: string[]): Promise<undefined> {
+  async #erase(storage: UserStorage | undefined, names: string[]): Promise<undefined> {
     for (const name of [...names.filter((other) => other !== HEADER).reverse(), HEADER]) {
-      await shelf?.remove(this.id, name);
+      await storage?.remove(this.id, name);
     }
     this.run?.stop();
     this.header = this.run = undefined;

@@ -9,7 +9,7 @@ import {
 } from 'stream-resource';
 import { pendingQuestions, type Standing, timeOf } from './checkpoint';
 import { headerIn, type LocalRun, LocalThread } from './local-thread';
-import { HEADER, type Shelf, storageError } from './shelf';
+import { HEADER, type UserStorage, storageError } from './user-storage';
 
 /** The threads that a page holds, by user. */
 class Stores {
@@ -69,8 +69,11 @@ export class ThreadStore {
   }
 
   /** The most recently updated first. It reads two records for each thread that it passes, and no conversation. */
-  async search(shelf: Shelf | undefined, { metadata, status, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
-    const index = await shelf?.index().catch((cause) => Promise.reject(storageError('read', cause)));
+  async search(
+    storage: UserStorage | undefined,
+    { metadata, status, offset, limit }: SearchRequest,
+  ): Promise<ThreadInfo[]> {
+    const index = await storage?.index().catch((cause) => Promise.reject(storageError('read', cause)));
     const newest = new Map([...(index ?? [])].map(([id, names]) => [id, names.findLast((name) => name !== HEADER)]));
     for (const { id, head, isOnlyInMemory } of this.#threads.values()) {
       const isAhead = head.id > (newest.get(id) ?? '');
@@ -79,20 +82,22 @@ export class ThreadStore {
     const rows: ThreadInfo[] = [];
     for (const [id, name = ''] of [...newest].sort(([, a = ''], [, b = '']) => (a < b ? 1 : -1))) {
       if (rows.length >= offset + limit) break;
-      const row = await this.#row(shelf, id, name);
+      const row = await this.#row(storage, id, name);
       const matches = Object.entries(metadata).every(([key, value]) => ɵisEqual(row?.metadata?.[key], value));
       if (row && matches && (!status || row.status === status)) rows.push(row);
     }
     return rows.slice(offset);
   }
 
-  async #row(shelf: Shelf | undefined, id: string, newest: string): Promise<ThreadInfo | undefined> {
+  async #row(storage: UserStorage | undefined, id: string, newest: string): Promise<ThreadInfo | undefined> {
     const thread = this.#threads.get(id);
-    const stored = thread?.hasUnsavedHeader ? undefined : await shelf?.read(id, HEADER).then(headerIn, () => undefined);
+    const stored = thread?.hasUnsavedHeader
+      ? undefined
+      : await storage?.read(id, HEADER).then(headerIn, () => undefined);
     const header = stored ?? thread?.header;
     if (!header) return undefined;
     const head: Standing = thread?.find(newest) ??
-      (await shelf?.read(id, newest).catch(() => undefined)) ?? { error: '' };
+      (await storage?.read(id, newest).catch(() => undefined)) ?? { error: '' };
     const interrupts = pendingQuestions(head);
     const atRest = interrupts.length ? 'interrupted' : head.error === undefined ? 'idle' : 'error';
     return {

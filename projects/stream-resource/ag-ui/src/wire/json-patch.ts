@@ -9,9 +9,9 @@ const DIFF_DEPTH = 32;
 
 /** The patched document, which shares all that did not change. Changes no argument, and throws if an operation fails. */
 export function applyPatch(document: unknown, operations: readonly unknown[]): unknown {
-  const editor = new Editor(document);
-  for (const operation of operations) editor.apply(operation as Values);
-  return editor.get('');
+  const patcher = new Patcher(document);
+  for (const operation of operations) patcher.apply(operation as Values);
+  return patcher.get('');
 }
 
 /** A patch from one document to the other, which leaves out what they share. */
@@ -30,7 +30,7 @@ export function diff(before: unknown, after: unknown, path = '', depth = 0): Val
   });
 }
 
-class Editor {
+class Patcher {
   readonly #root: Values;
   /** The copies that nobody else has seen, which may be changed in place. */
   readonly #owned = new Set<unknown>();
@@ -90,7 +90,7 @@ class Editor {
   }
 }
 
-/** The first step is `''`, under which the editor holds the document. */
+/** The first step is `''`, under which the patcher holds the document. */
 function stepsOf(path: unknown): string[] {
   const steps = String(path).split('/');
   if (steps[0] || steps.includes('__proto__')) throw new Error(`"${path}" is no path that a patch may use`);

@@ -6,7 +6,7 @@ import type { Call, Message, Values } from './types';
 const ROLES = { human: 'user', ai: 'assistant', system: 'system', tool: 'tool' };
 
 /** A message that the app wrote, in any spelling that `submit()` takes. */
-export function fromApp(raw: unknown): Message {
+function fromApp(raw: unknown): Message {
   const fields = ɵfieldsOf(raw);
   const { type, id, name, content, text, tool_calls, tool_call_id, status } = ɵtoMessage(fields, '');
   const message: Message = {

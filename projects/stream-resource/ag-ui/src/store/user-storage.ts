@@ -15,7 +15,7 @@ export interface ThreadStorage {
 export const HEADER = 'thread';
 
 /** One user's records in a storage. Each has a key of its own, so that no tab writes over another's. */
-export class Shelf {
+export class UserStorage {
   readonly #storage: ThreadStorage;
   readonly #prefix: string;
 
