@@ -1,6 +1,7 @@
 import {
   StreamResourceError,
   type ɵBackend,
+  ɵdescribe,
   type ɵExchangeOptions,
   type ɵOnThread,
   type ɵPreparedRun,
@@ -51,6 +52,12 @@ export function createBackend(
     throw notFound('thread');
   }
 
+  /** A turn that is added while another tab is in mid-answer would fork the thread. */
+  async function afterOtherTabs(request: ɵOnThread): Promise<LocalThread> {
+    if (!threadOf(request).isRunning) await storage?.released(request.threadId, request.signal);
+    return current(request);
+  }
+
   async function describe(request: ɵOnThread & ɵThreadDetails): Promise<void> {
     const thread = threadOf(request);
     await thread.load(storage);
@@ -62,7 +69,7 @@ export function createBackend(
   }
 
   async function prepare({ spec, ...request }: ɵOnThread & { spec: ɵRunSpec }): Promise<ɵPreparedRun> {
-    const thread = await current(request);
+    const thread = await afterOtherTabs(request);
     const from = startOf(thread, spec.checkpointId);
     const plan = planOf(from, thread.hasMovedPast(from), spec, messagesKey);
     const state = withDefaults(plan.conversation.state);
@@ -98,6 +105,11 @@ export function createBackend(
       browserTools: Object.keys(browserTools),
       send: plan.resume && ((signal, take) => post(http, body, signal, take)),
       save: () => void thread.save(storage),
+      holdThread: (until) =>
+        storage?.hold(
+          thread.id,
+          until.then(() => thread.save(storage)),
+        ),
     });
     return { open: (opening) => run.open(opening), reader: run.feed.reader() };
   }
@@ -140,8 +152,8 @@ export function createBackend(
       return snapshotOf(checkpointId ? checkpointOf(thread, checkpointId) : thread.head, thread.id, messagesKey);
     },
     async standstill({ snapshot }) {
-      const problem = snapshot.tasks?.[0]?.error;
-      return problem ? { at: 'failure', problem } : undefined;
+      const text = snapshot.tasks?.[0]?.error;
+      return text ? { at: 'failure', problem: new StreamResourceError('graph', String(text)) } : undefined;
     },
     async history({ limit, before, ...request }) {
       const { id, checkpoints } = threadOf(request);
@@ -152,7 +164,11 @@ export function createBackend(
         .map((checkpoint) => snapshotOf(checkpoint, id, messagesKey));
     },
     async write({ values, checkpointId, ...request }) {
-      const thread = await current(request);
+      const thread = await afterOtherTabs(request);
+      // The caller has decided on the state that it saw.
+      if (!checkpointId && thread.head !== thread.seen) {
+        throw new StreamResourceError('busy', 'Another tab has changed the thread. Call retry().');
+      }
       const from = startOf(thread, checkpointId);
       const { questions, answers, unfinished } = from;
       const branchId = thread.branchAfter(from, questions);
@@ -181,7 +197,7 @@ async function cancelOnServer({ cancel }: AgUiOptions, threadId: string, runId: 
   try {
     await cancel?.({ threadId, runId });
   } catch (cause) {
-    throw new StreamResourceError('http', `The cancel option failed: ${cause}`, { cause });
+    throw new StreamResourceError('http', `The cancel option failed: ${ɵdescribe(cause)}`, { cause });
   }
 }
 

@@ -70,6 +70,24 @@ it('applies maxEventBytes', async () => {
   expect((await agent.submit(ask('Hi'))).error?.code).toBe('limit');
 });
 
+const double = (at: number) => ({ op: 'copy', from: '', path: `/k${at}` });
+const doublings = Array.from({ length: 60 }, (_, at) => double(at));
+
+it.each([
+  ['one patch', [delta(...doublings)]],
+  ['many patches', doublings.flatMap((one) => [delta(one), { type: 'CUSTOM', name: 'step', value: 1 }])],
+  ['an activity', [{ type: 'ACTIVITY_DELTA', messageId: 'p', activityType: 'plan', patch: doublings }]],
+])('refuses copies without end in %s, and keeps the rest', async (_, events) => {
+  const { agent, server } = connect();
+  server.run(snapshot({ n: 'x'.repeat(1000) }), delta(double(-1)), events, text('a', 'Hi'));
+  expect((await agent.submit(ask('Hi'))).error).toMatchObject({
+    code: 'limit',
+    message: expect.stringContaining('10 MB'),
+  });
+  expect([agent.value()['k-1'], rows(agent)]).toEqual([{ n: 'x'.repeat(1000) }, ['human: Hi', 'ai: Hi']]);
+  expect((await agent.submit(ask('More'))).status).toBe('success');
+});
+
 it('keeps a message unsent if the first event is an error', async () => {
   const { agent, server } = connect();
   server.respond(() => stream(frames([{ type: 'RUN_ERROR', message: 'Thread already running' }])));

@@ -1,7 +1,8 @@
 import { ApplicationRef, signal } from '@angular/core';
-import { uiMessages } from 'stream-resource';
+import { sharedState, uiMessages } from 'stream-resource';
 import { threadsResource } from 'stream-resource/threads';
 import { eventually } from '../support/eventually';
+import { installLocks } from './locks';
 import { ask, connect, FINISHED, MemoryStorage, pause, rows, Script, STARTED, text } from './script';
 
 let storage: MemoryStorage;
@@ -175,6 +176,48 @@ describe('two tabs', () => {
     expect(rows((await load({ threadId })).agent)).toEqual(['human: Two', 'ai: Answer 3']);
   });
 
+  describe('in a browser with locks', () => {
+    let locks: ReturnType<typeof installLocks>;
+    beforeEach(() => (locks = installLocks()));
+    afterEach(() => locks.remove());
+
+    it('send after the answer that the other is getting', async () => {
+      const threadId = await seed('One');
+      const a = await answering(threadId);
+      const b = await load({ threadId });
+      const outcome = b.agent.submit(ask('From B'));
+      await eventually(() => locks.waiting > 0);
+      await a.live.send(FINISHED);
+      expect((await outcome).status).toBe('success');
+      const all = ['human: One', 'ai: Answer 1', 'human: From A', 'ai: Half', 'human: From B', 'ai: Answer 3'];
+      expect([rows(b.agent), rows((await load({ threadId })).agent)]).toEqual([all, all]);
+    });
+
+    it('do not send what was stopped while it waited', async () => {
+      const threadId = await seed('One');
+      const a = await answering(threadId);
+      const b = await load({ threadId });
+      void b.agent.submit(ask('From B'));
+      await eventually(() => locks.waiting > 0);
+      await b.agent.stop();
+      await a.live.send(FINISHED);
+      await a.outcome;
+      expect([server.requests.length, b.agent.unsent().length]).toEqual([2, 1]);
+    });
+
+    it('do not save over what the other’s answer has written', async () => {
+      const threadId = await seed('One');
+      const a = await answering(threadId);
+      const b = await load({ threadId });
+      const notes = sharedState(b.agent, 'notes' as never);
+      notes.set('Mine' as never);
+      const saved = notes.save();
+      await eventually(() => locks.waiting > 0);
+      await a.live.send({ type: 'STATE_SNAPSHOT', snapshot: { notes: 'Theirs' } }, FINISHED);
+      expect([await saved, notes(), notes.conflict()]).toEqual([false, 'Mine', 'Theirs']);
+    });
+  });
+
   const rollBack = ({ agent }: Pick<ReturnType<typeof connect>, 'agent'>) =>
     agent.submit(ask('Instead'), { multitaskStrategy: 'rollback' });
 
@@ -287,4 +330,13 @@ it('neither shows nor stores a credential that an error quotes', async () => {
   server.run({ type: 'RUN_ERROR', message: 'The key sk-1234567 has expired' });
   expect((await agent.submit(ask('Hi'))).error?.message).toContain('The key … has expired');
   expect([...storage.items.values()].join()).toContain('The key … has expired');
+});
+
+it('tells of a failure in the same words after a refresh, and not as a graph’s', async () => {
+  const { agent } = await load();
+  server.run({ type: 'RUN_ERROR', message: 'No quota.' });
+  await agent.submit(ask('Hi'));
+  for (const ref of [agent, (await load({ threadId: agent.threadId() })).agent]) {
+    expect(ref.error()).toMatchObject({ code: 'graph', message: 'The agent failed: No quota.', retryable: true });
+  }
 });

@@ -1,13 +1,15 @@
-import { applyPatch } from '../wire/json-patch';
+import { applyPatch, type Copies } from '../wire/json-patch';
 
 /** A document that snapshots replace and patches change. Patches wait for a read, so that a burst makes one copy. */
 export class Patched {
   /** Why a patch did not apply. Later ones build on it, so they are passed over until the next snapshot. */
   problem: unknown;
+  readonly #copies: Copies;
   #value: unknown;
   #waiting: unknown[] = [];
 
-  constructor(value: unknown) {
+  constructor(value: unknown, copies: Copies) {
+    this.#copies = copies;
     this.#value = value;
   }
 
@@ -34,7 +36,7 @@ export class Patched {
 
   #try(operations: unknown[]): boolean {
     try {
-      this.#value = applyPatch(this.#value, operations);
+      this.#value = applyPatch(this.#value, operations, this.#copies);
     } catch (problem) {
       this.problem = problem;
     }

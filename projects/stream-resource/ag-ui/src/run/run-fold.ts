@@ -7,6 +7,7 @@ import {
   ɵisRecord,
   ɵtoList,
 } from 'stream-resource';
+import type { Copies } from '../wire/json-patch';
 import { fromServer, turnStart } from '../wire/messages';
 import { fromInterruptEvent, fromOutcome, type Question } from '../wire/questions';
 import type { Conversation, Message, Values, WireEvent } from '../wire/types';
@@ -27,6 +28,7 @@ export class RunFold {
   readonly #agents: Agents;
   readonly #messages: MessageEvents;
   readonly #chunks = new ChunkForms();
+  readonly #copies: Copies = { length: 0 };
   readonly #state: Patched;
   readonly #activities = new Map<Entry, Patched>();
   /** As UI messages. Unset when they have changed. */
@@ -42,13 +44,14 @@ export class RunFold {
     this.#log = new MessageLog(messages);
     this.#agents = new Agents(subagentCalls);
     this.#messages = new MessageEvents(this.#log, this.#agents);
-    this.#state = new Patched(state);
+    this.#state = new Patched(state, this.#copies);
   }
 
   /** Set if a patch did not apply, and no snapshot has made up for it. */
   get problem(): StreamResourceError | undefined {
     this.#applyPatches();
     const cause = [this.#state, ...this.#activities.values()].find(({ problem }) => problem)?.problem;
+    if (cause instanceof StreamResourceError) return cause;
     const message = `The server sent a JSON Patch that does not apply: ${ɵdescribe(cause)}. It needs to send a snapshot.`;
     return cause ? new StreamResourceError('protocol', message, { cause, retryable: true }) : undefined;
   }
@@ -182,7 +185,7 @@ export class RunFold {
     const entry =
       this.#log.find('activity', id) ??
       this.#log.add({ id, role: 'activity', content: {}, subagentRunId: ɵasString(subagentRunId) });
-    const content = this.#activities.get(entry) ?? new Patched(entry.message.content);
+    const content = this.#activities.get(entry) ?? new Patched(entry.message.content, this.#copies);
     this.#activities.set(entry, content);
     this.#log.change(entry, { activityType: ɵasString(activityType) ?? entry.message.activityType });
     this.#shownActivities = undefined;

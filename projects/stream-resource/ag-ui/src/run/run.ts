@@ -33,6 +33,8 @@ export interface RunSetup {
   /** Makes the request. Absent if the plan only holds an answer back. */
   send: ((signal: AbortSignal, take: (event: StreamEvent, hasMore: boolean) => boolean) => Promise<void>) | undefined;
   save(): void;
+  /** Makes other tabs wait with their turns. */
+  holdThread(until: Promise<void>): void;
 }
 
 /**
@@ -62,7 +64,7 @@ export class Run implements LocalRun {
   async *open({ signal, onOpen }: ɵOpenRequest): AsyncGenerator<StreamEvent> {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => this.#start || this.stop());
-    await new Promise<void>((accepted, refused) => void this.#execute(accepted, refused));
+    await new Promise<void>((accepted, refused) => this.#setup.holdThread(this.#execute(accepted, refused)));
     onOpen(this.record.id);
     yield* this.feed.from(0);
   }
@@ -100,19 +102,15 @@ export class Run implements LocalRun {
       throw new StreamResourceError('protocol', 'The server sent something that is no AG-UI event.');
     }
     const event = data as WireEvent;
-    if (!this.#start) {
-      if (event.type === 'RUN_ERROR') {
-        throw new StreamResourceError('graph', `The agent refused the run: ${ɵdescribe(event)}`, {
-          cause: event,
-        });
-      }
-      return [this.#snapshot(this.#storeInput()), ...this.#read(data, hasMore)];
-    }
-    if (event.type === 'RUN_FINISHED') return this.#finish(event);
     if (event.type === 'RUN_ERROR') {
-      this.#cutShort({ status: 'error', problem: event });
+      const verb = this.#start ? 'failed' : 'refused the run';
+      const problem = new StreamResourceError('graph', `The agent ${verb}: ${ɵdescribe(event)}`, { cause: event });
+      if (!this.#start) throw problem;
+      this.#cutShort({ status: 'error', problem });
       return [];
     }
+    if (!this.#start) return [this.#snapshot(this.#storeInput()), ...this.#read(data, hasMore)];
+    if (event.type === 'RUN_FINISHED') return this.#finish(event);
     const events = this.#fold.apply(event);
     if (!hasMore) events.push(...this.#fold.flush());
     return events;

@@ -49,6 +49,16 @@ export class UserStorage {
     return this.#storage.del(this.#key(threadId, name));
   }
 
+  /** The browser lets go when the tab closes. A page that is no secure context has no locks. */
+  hold(threadId: string, until: Promise<unknown>): void {
+    void navigator.locks?.request(this.#prefix + threadId, { mode: 'shared' }, () => until);
+  }
+
+  /** Resolves once no tab holds the thread. */
+  async released(threadId: string, signal: AbortSignal): Promise<void> {
+    await navigator.locks?.request(this.#prefix + threadId, { signal }, () => undefined);
+  }
+
   #key(threadId: string, name: string): string {
     return `${this.#prefix}${threadId}/${name}`;
   }

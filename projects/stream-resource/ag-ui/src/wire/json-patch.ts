@@ -1,16 +1,24 @@
 // RFC 6902, copy on write. The libraries either change the document or clone all of it for each patch.
-import { ɵisEqual, ɵisRecord } from 'stream-resource';
+import { StreamResourceError, ɵisEqual, ɵisRecord } from 'stream-resource';
 import type { Values } from './types';
 
 type Container = Values | unknown[];
 
 /** Deeper parts are replaced whole, so that no JSON can overflow the stack. */
 const DIFF_DEPTH = 32;
+/** A `copy` can double a document, so a few dozen would make one that no page can show, store or send. */
+const MOST_COPIED = 10_000_000;
+
+/** The characters of JSON that the patches of one run have copied. */
+export interface Copies {
+  length: number;
+}
 
 /** The patched document, which shares all that did not change. Changes no argument, and throws if an operation fails. */
-export function applyPatch(document: unknown, operations: readonly unknown[]): unknown {
-  const patcher = new Patcher(document);
+export function applyPatch(document: unknown, operations: readonly unknown[], copies: Copies = { length: 0 }): unknown {
+  const patcher = new Patcher(document, copies.length);
   for (const operation of operations) patcher.apply(operation as Values);
+  copies.length = patcher.copied;
   return patcher.get('');
 }
 
@@ -31,11 +39,13 @@ export function diff(before: unknown, after: unknown, path = '', depth = 0): Val
 }
 
 class Patcher {
+  copied: number;
   readonly #root: Values;
   /** The copies that nobody else has seen, which may be changed in place. */
   readonly #owned = new Set<unknown>();
 
-  constructor(document: unknown) {
+  constructor(document: unknown, copied: number) {
+    this.copied = copied;
     this.#root = { '': document };
   }
 
@@ -47,7 +57,7 @@ class Patcher {
     if (op === 'remove') return this.#remove(path);
     if (op === 'move' || op === 'copy') {
       value = this.get(from);
-      if (op === 'copy') this.#owned.clear();
+      if (op === 'copy') this.#share(value);
       else if (String(path).startsWith(`${from}/`)) throw new Error(`"${from}" cannot move into itself`);
       else this.#remove(from);
     }
@@ -56,6 +66,17 @@ class Patcher {
       if (!ɵisEqual(this.get(path), value)) throw new Error(`the test of "${path}" failed`);
     } else if (/^(add|replace|move|copy)$/.test(String(op))) this.#put(path, value, op === 'replace');
     else throw new Error(`"${op}" is no operation`);
+  }
+
+  /** The value is about to be in two places. */
+  #share(value: unknown): void {
+    this.#owned.clear();
+    this.copied += JSON.stringify(value).length;
+    if (this.copied <= MOST_COPIED) return;
+    throw new StreamResourceError(
+      'limit',
+      "The run's JSON Patches copy more than 10 MB. The server needs to send a snapshot.",
+    );
   }
 
   #put(path: unknown, value: unknown, replaces: boolean): void {
