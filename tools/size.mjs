@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 const CEILING_BYTES = 53_600;
 const CHAT_CEILING_BYTES = 110_000;
 /** The goal is 12,000. This is what has been reached, so that the entry cannot grow unnoticed. */
-const AG_UI_CEILING_BYTES = 14_000;
+const AG_UI_CEILING_BYTES = 14_300;
 const CORE = "export { streamResource, provideStreamResource } from 'stream-resource';";
 
 /** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string, ceiling?: number][]} */

@@ -51,6 +51,7 @@ export { createEventReader as ɵcreateEventReader } from './lib/transport/event-
 export { Exchange as ɵExchange, type ExchangeOptions as ɵExchangeOptions } from './lib/transport/http';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
 export { redact as ɵredact } from './lib/transport/redact';
+export { asJson as ɵasJson } from './lib/views/as-json';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';
 export type { ListOptions as ɵListOptions, ListRef as ɵListRef } from './lib/views/lists/list-ref';
 export type {

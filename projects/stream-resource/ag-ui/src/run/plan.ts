@@ -1,5 +1,5 @@
 // What a run starts from. Decisions only: nothing is stored or sent here.
-import { StreamResourceError, ɵdescribe, ɵgetOwn, ɵisRecord, type ɵRunSpec, ɵtoList } from 'stream-resource';
+import { StreamResourceError, ɵasJson, ɵgetOwn, ɵisRecord, type ɵRunSpec, ɵtoList } from 'stream-resource';
 import { type Checkpoint, pendingQuestions } from '../store/checkpoint';
 import { mergeMessages } from '../wire/messages';
 import { blocksInput, type Question, resumeOf, withAnswersAsResults } from '../wire/questions';
@@ -58,12 +58,5 @@ export function withInput(from: Conversation, input: Values | null, messagesKey:
 
 /** As a server would have it: JSON, and out of the caller's reach. */
 export function copyAsJson(values: object | undefined): Values {
-  try {
-    return JSON.parse(JSON.stringify(values ?? {}));
-  } catch (cause) {
-    throw new StreamResourceError(
-      'usage',
-      `The input cannot be written as JSON: ${ɵdescribe(cause)}. Send plain data.`,
-    );
-  }
+  return ɵasJson(values ?? {}) as Values;
 }
