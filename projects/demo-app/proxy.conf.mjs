@@ -1,7 +1,14 @@
 const target = process.env['LANGGRAPH_API_URL']?.trim() || 'http://127.0.0.1:2024';
 const key = process.env['LANGGRAPH_API_KEY']?.trim();
 
-// The key is added here, so it never reaches the browser.
 export default {
-  '/api/': { target, changeOrigin: true, pathRewrite: { '^/api': '' }, headers: key ? { 'x-api-key': key } : {} },
+  '/api/': {
+    target,
+    changeOrigin: true,
+    pathRewrite: { '^/api': '' },
+    // The key is added here, so it never reaches the browser.
+    headers: key ? { 'x-api-key': key } : {},
+    // Vite leaves a response open when the server dies in its midst, so the page would wait for more in silence.
+    configure: (proxy) => proxy.on('proxyRes', (answer, _, response) => answer.on('error', () => response.destroy())),
+  },
 };

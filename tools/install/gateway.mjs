@@ -32,6 +32,7 @@ export function forwardTo(origin, prefix = '') {
   return (incoming, response) => {
     const { url = '/', method, headers } = incoming;
     const forwarded = request(origin, { path: url.slice(prefix.length), method, headers }, (answer) => {
+      answer.once('error', () => response.destroy());
       answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
     });
     response.once('close', () => forwarded.destroy());

@@ -24,8 +24,27 @@ async function shopWithProxy(file: string, text: string) {
   return tree;
 }
 
-/** The routes that `ng serve` gets from the tree, read by Angular's own loader in a process of its own. */
-function loadProxy(tree: UnitTestTree, env = {}, file = serveOf(tree).options.proxyConfig) {
+const LIST_ROUTES = `(routes) => {
+  for (const [path, route] of Object.entries(routes)) route.rewritten = route.rewrite?.(path + 'threads');
+  if (process.env.AG_UI_AUTHORIZATION) routes['/api/'].rewrittenRun = routes['/api/'].rewrite('/api/agent');
+  return routes;
+}`;
+
+/** Reads a stream through Vite, as under `ng serve`, from a server that dies in its midst. */
+const READ_FROM_DYING_SERVER = `async (proxy) => {
+  const agent = require('node:http').createServer((_, response) => response.write('data: 1'));
+  await require('node:events').once(agent.listen(0, '127.0.0.1'), 'listening');
+  proxy['/api/'].target = 'http://127.0.0.1:' + agent.address().port;
+  const { preview } = await import('vite');
+  const vite = await preview({ configFile: false, build: { outDir: '.' }, preview: { host: '127.0.0.1', port: 0, proxy } });
+  const response = await fetch(vite.resolvedUrls.local[0] + 'api/agent', { signal: AbortSignal.timeout(20000) });
+  agent.closeAllConnections();
+  const failure = await response.text().catch((error) => error);
+  return failure.name === 'TimeoutError' ? 'hangs' : 'ends';
+}`;
+
+/** What `use` makes of the routes that `ng serve` gets from the tree, read by Angular's own loader in a process of its own. */
+function loadProxy(tree: UnitTestTree, env = {}, file = serveOf(tree).options.proxyConfig, use = LIST_ROUTES) {
   const root = mkdtempSync(join(tmpdir(), 'ng-add-'));
   try {
     for (const path of tree.files.filter((path) => path.includes('proxy'))) {
@@ -34,10 +53,8 @@ function loadProxy(tree: UnitTestTree, env = {}, file = serveOf(tree).options.pr
     }
     symlinkSync(resolve('node_modules'), join(root, 'node_modules'), 'junction');
     const script = `
-      require(process.argv[1]).loadProxyConfiguration(process.cwd(), process.argv[2]).then((routes) => {
-        for (const [path, route] of Object.entries(routes)) route.rewritten = route.rewrite?.(path + 'threads');
-        if (process.env.AG_UI_AUTHORIZATION) routes['/api/'].rewrittenRun = routes['/api/'].rewrite('/api/agent');
-        console.log(JSON.stringify(routes));
+      require(process.argv[1]).loadProxyConfiguration(process.cwd(), process.argv[2]).then(${use}).then((result) => {
+        process.stdout.write(JSON.stringify(result), () => process.exit());
       });`;
     const loader = resolve('node_modules/@angular/build/src/utils/load-proxy-config.js');
     const args = ['-e', script, loader, file];
@@ -81,6 +98,11 @@ describe('the proxy', () => {
     expect(loadProxy(await add(await shop()))).toEqual({
       '/api/': { target: 'http://localhost:2024', changeOrigin: true, headers: {}, rewritten: '/threads' },
     });
+  });
+
+  it.each(['langgraph', 'ag-ui'])('breaks off a response when the %s server dies', async (protocol) => {
+    const tree = await add(await shop(), { protocol, url: 'http://localhost:8000/agent' });
+    expect(loadProxy(tree, {}, undefined, READ_FROM_DYING_SERVER)).toBe('ends');
   });
 
   it('reads the key and the address when ng serve starts, and writes no key', async () => {
