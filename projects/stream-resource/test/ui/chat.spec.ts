@@ -348,3 +348,13 @@ it('follows labels that change', async () => {
   labels.set({ welcome: undefined });
   expect(await texts('h2')).toEqual(['How can I help?']);
 });
+
+it('shows an error with Retry in <sr-notices> alone', async () => {
+  const { agent, server, all } = await render('<sr-notices [agent]="agent" />');
+  void agent.submit({ messages: [{ role: 'user', content: 'Hi' }] });
+  await (await server.expectRun()).fail('Broken');
+  expect(await all('[role=alert]')).toHaveLength(1);
+  (await all('[data-action=retry]'))[0].click();
+  await (await server.expectRun()).finish();
+  expect(await all('[role=alert]')).toEqual([]);
+});

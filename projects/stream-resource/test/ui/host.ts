@@ -16,6 +16,7 @@ export async function render(template = '<sr-chat [agent]="agent" />', { provide
     imports: [
       ui.Chat,
       ui.ChatMessages,
+      ui.ChatNotices,
       ui.Composer,
       ui.InterruptTemplate,
       ui.ThreadList,

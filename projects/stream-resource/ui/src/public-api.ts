@@ -1,4 +1,5 @@
 export { Chat, type ChatSuggestion } from './chat/chat';
+export { ChatNotices } from './chat/chat-notices';
 export { Composer } from './composer/composer';
 export type { ChatUpload } from './composer/draft';
 export { ApprovalCard } from './interrupts/approval-card';

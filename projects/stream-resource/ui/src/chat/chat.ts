@@ -9,7 +9,7 @@ import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { Press } from '../shared/events';
 import { CHAT_SCOPE, ChatScope } from '../shared/scope';
-import { RunNotices } from './run-notices';
+import { ChatNotices } from './chat-notices';
 
 /** A prompt that an empty chat offers. */
 export type ChatSuggestion = string | { prompt: string; description?: string };
@@ -26,7 +26,7 @@ const BAD_ID_STATUSES = [400, 422];
  */
 @Component({
   selector: 'sr-chat',
-  imports: [ChatMessages, Composer, Press, RunNotices],
+  imports: [ChatMessages, ChatNotices, Composer, Press],
   changeDetection: ChangeDetectionStrategy.OnPush,
   providers: [CHAT_SCOPE],
   templateUrl: './chat.html',
@@ -57,14 +57,13 @@ export class Chat {
   protected readonly prompts = computed(() =>
     this.suggestions().map((one) => (typeof one === 'string' ? { prompt: one, description: undefined } : one)),
   );
-  private readonly hasBadId = computed(() => {
+  protected readonly hasBadId = computed(() => {
     const error = this.agent().error();
     return (
       error?.source === 'restore' && BAD_ID_STATUSES.includes(error.status ?? 0) && !this.agent().messages().length
     );
   });
   protected readonly isNotFound = computed(() => this.agent().isThreadMissing() || this.hasBadId());
-  protected readonly error = computed(() => (this.hasBadId() ? undefined : this.agent().error()));
 
   constructor() {
     this.scope.acted.pipe(takeUntilDestroyed()).subscribe(() => this.refocus());

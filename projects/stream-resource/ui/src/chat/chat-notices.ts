@@ -1,13 +1,13 @@
 import { ChangeDetectionStrategy, Component, computed, input, output, signal } from '@angular/core';
 import type { StreamResourceError } from 'stream-resource';
-import type { Agent } from '../shared/agent';
+import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { Press } from '../shared/events';
 import { Icon } from '../shared/icon';
 import { IconButton } from '../shared/icon-button';
 import type { ChatLabels } from '../shared/labels';
 
-/** What is wrong, in words for an end user. What a developer needs is folded away. */
+/** A lost connection or an error, in words for an end user, with Retry. What a developer needs is folded away. */
 @Component({
   selector: 'sr-notices',
   imports: [Icon, IconButton, Press],
@@ -57,14 +57,17 @@ import type { ChatLabels } from '../shared/labels';
     }
   `,
 })
-export class RunNotices {
-  readonly agent = input.required<Agent>();
-  readonly error = input.required<StreamResourceError | undefined>();
+export class ChatNotices {
+  /** What `streamResource()` returned. */
+  readonly agent = input.required({ transform: untypedRef });
+  /** A button that goes away was used, so the focus needs a new home. */
   readonly acted = output();
 
   protected readonly labels = injectLabels();
   protected readonly dismissed = signal<StreamResourceError | undefined>(undefined);
-  protected readonly shown = computed(() => (this.error() === this.dismissed() ? undefined : this.error()));
+  protected readonly shown = computed(() =>
+    this.agent().error() === this.dismissed() ? undefined : this.agent().error(),
+  );
 
   protected wordsFor({ code, source, reason }: StreamResourceError, labels: ChatLabels): string {
     if (reason === 'already-answered') return labels.errorAnswered;
