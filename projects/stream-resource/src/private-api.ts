@@ -62,9 +62,14 @@ export type {
   Rows as ɵRows,
 } from './lib/views/lists/list-source';
 export {
+  lacks as ɵlacks,
   LARGEST_PAGE as ɵLARGEST_PAGE,
-  missingMember as ɵmissingMember,
   missingRoute as ɵmissingRoute,
   readPages as ɵreadPages,
 } from './lib/views/lists/requests';
-export { LIVE_INTERVAL_MS as ɵLIVE_INTERVAL_MS, POLL_NOW as ɵPOLL_NOW, Poller as ɵPoller } from './lib/views/poller';
+export {
+  easingOff as ɵeasingOff,
+  LIVE_INTERVAL_MS as ɵLIVE_INTERVAL_MS,
+  POLL_NOW as ɵPOLL_NOW,
+  Poller as ɵPoller,
+} from './lib/views/poller';

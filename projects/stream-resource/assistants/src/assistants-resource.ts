@@ -6,7 +6,7 @@ import {
   type ɵListOptions as ListOptions,
   type ɵListRef as ListRef,
   type ɵListSource as ListSource,
-  ɵmissingMember,
+  ɵlacks,
   ɵmissingRoute,
   ɵreadPages,
 } from 'stream-resource';
@@ -72,7 +72,7 @@ function createSource({ graphId, metadata }: Query, connect: Connect): ListSourc
     load: async ({ size, signal }) => {
       const fetch = async (offset: number, limit: number): Promise<unknown> =>
         connect(signal).requestJson?.({ method: 'POST', path: PATH, body: { ...query, offset, limit }, signal }) ??
-        ɵmissingMember('requestJson', NAME);
+        ɵlacks('requestJson', NAME);
       const { items, isCut } = await ɵreadPages({ fetch, parse, keyOf }, size).catch(
         ɵmissingRoute('search for assistants', `POST ${PATH}`),
       );

@@ -26,7 +26,7 @@ export function storeResource<Value extends object = Record<string, unknown>>(
     onDestroy: () => changes.unsubscribe(),
   });
   const refresh = (): void => void binding.ifOpen((list) => list.refresh());
-  const changes = binding.injector.get(ɵPAGE).changedThreads.subscribe(refresh);
+  const changes = binding.injector.get(ɵPAGE).changedThreads.subscribe(({ of }) => of === 'run' && refresh());
   const write = (editOf: (source: StoreSource) => ListEdit<StoreItem>): Promise<boolean> =>
     binding.act((list) => list.edit(editOf(list.source), refresh), false);
 

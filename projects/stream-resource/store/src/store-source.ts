@@ -6,7 +6,7 @@ import {
   type ɵListEdit as ListEdit,
   type ɵListSource as ListSource,
   type ɵLoadRequest as LoadRequest,
-  ɵmissingMember,
+  ɵlacks,
   ɵmissingRoute,
   ɵreadPages,
   type ɵRows as Rows,
@@ -94,7 +94,7 @@ export class StoreSource implements ListSource<StoreItem> {
   }
 
   async #send(request: JsonRequest): Promise<unknown> {
-    return this.#connect(request.signal).requestJson?.(request) ?? ɵmissingMember('requestJson', 'storeResource');
+    return this.#connect(request.signal).requestJson?.(request) ?? ɵlacks('requestJson', 'storeResource');
   }
 }
 

@@ -161,3 +161,22 @@ it('names a wrong option or a missing transport member', async () => {
   const { list } = await open({ transport: { stream: jest.fn() } });
   expect(list.error()).toMatchObject({ code: 'usage', message: expect.stringContaining('searchThreads') });
 });
+
+it('asks nothing about an open thread that it has deleted, and a send starts it anew', async () => {
+  const { proxy, ids, app, open } = await setUp(1);
+  const { list } = await open();
+  const agent = app.open({ assistantId: 'echo', threadId: ids[0] });
+  await eventually(() => !agent.isLoading());
+  const before = proxy.requests().length;
+  await list.delete(ids[0]);
+  expect([agent.isThreadMissing(), agent.isLoading(), agent.error()]).toEqual([true, false, undefined]);
+  await list.reload();
+  const about = proxy
+    .requests()
+    .slice(before)
+    .filter(({ path }) => path.includes(ids[0]));
+  expect(about.map(({ method }) => method)).toEqual(['DELETE']);
+
+  await agent.submit({ messages: [{ role: 'user', content: 'Again' }] });
+  expect((await server.texts(ids[0]))[0]).toBe('Again');
+});

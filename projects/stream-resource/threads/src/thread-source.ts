@@ -7,7 +7,7 @@ import {
   type ɵListEdit as ListEdit,
   type ɵListSource as ListSource,
   type ɵLoadRequest as LoadRequest,
-  ɵmissingMember,
+  ɵlacks,
   ɵmissingRoute,
   type ɵRows as Rows,
   ɵtoStreamError,
@@ -87,7 +87,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       apply: (rows) => rows.map((row) => (row.id === threadId ? withTitle(row, title) : row)),
       send: (signal) =>
         this.#connect(signal).updateThread?.({ threadId, signal, metadata: { title } }) ??
-        ɵmissingMember('updateThread', CALLER),
+        ɵlacks('updateThread', CALLER),
     };
   }
 
@@ -96,7 +96,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       apply: (rows) => rows.filter(({ id }) => id !== threadId),
       send: async (signal) => {
         try {
-          await (this.#connect(signal).deleteThread?.({ threadId, signal }) ?? ɵmissingMember('deleteThread', CALLER));
+          await (this.#connect(signal).deleteThread?.({ threadId, signal }) ?? ɵlacks('deleteThread', CALLER));
         } catch (problem) {
           if (ɵtoStreamError(problem).code !== 'not-found') throw problem;
         }
@@ -108,9 +108,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
     const { metadata, status } = this.#filter;
     const request = { metadata, ...(status && { status }), offset, limit, signal };
     try {
-      return (await (this.#connect(signal).searchThreads?.(request) ?? ɵmissingMember('searchThreads', CALLER))).map(
-        toSummary,
-      );
+      return (await (this.#connect(signal).searchThreads?.(request) ?? ɵlacks('searchThreads', CALLER))).map(toSummary);
     } catch (problem) {
       return ɵmissingRoute('search for threads', 'POST /threads/search')(problem);
     }

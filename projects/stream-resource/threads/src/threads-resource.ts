@@ -1,6 +1,8 @@
+import { Subject, throttleTime } from 'rxjs';
 import {
   StreamResourceError,
   ɵassistantMetadata,
+  ɵeasingOff,
   ɵListBinding as ListBinding,
   ɵLIVE_INTERVAL_MS,
   ɵPAGE,
@@ -16,6 +18,8 @@ interface Query {
 }
 
 const PAGE_SIZE = 20;
+/** A shared state is saved at each pause in typing, so writes refresh a list at most this often. */
+const WRITES_MS = 5000;
 const STATUSES = ['idle', 'busy', 'interrupted', 'error'];
 
 /**
@@ -52,17 +56,23 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
   const liveMs = binding.injector.get(ɵLIVE_INTERVAL_MS, null);
   const poller = new Poller(
     binding.injector,
-    (round) => liveMs ?? Math.min(1000 * 1.5 ** round, 10_000),
+    (round) => liveMs ?? ɵeasingOff(round),
     (signal) => binding.ifOpen((list) => list.check((rows) => list.source.isOutdated(rows, signal))),
   );
-  const changes = page.changedThreads.subscribe(
-    (id) =>
-      void binding.ifOpen((list) => {
-        list.source.changed.add(id);
-        return list.refresh();
-      }),
+  const writes = new Subject<void>();
+  const changes = writes
+    .pipe(throttleTime(WRITES_MS, undefined, { leading: true, trailing: true }))
+    .subscribe(() => void binding.ifOpen((list) => list.refresh()));
+  changes.add(
+    page.changedThreads.subscribe(
+      ({ threadId, of }) =>
+        void binding.ifOpen(async (list) => {
+          list.source.changed.add(threadId);
+          return of === 'write' ? writes.next() : list.refresh();
+        }),
+    ),
   );
-  const tell = (id: string): void => page.changedThreads.next(id);
+  const tell = (threadId: string): void => page.changedThreads.next({ threadId, of: 'thread' });
   const forget = (id: string): void => {
     page.registry.evict(id);
     tell(id);

@@ -1,5 +1,5 @@
 import type { OnThread } from '../backend/backend';
-import { type StreamResourceError, usageError } from '../protocol/error';
+import { missingMember } from '../transport/missing-member';
 import type { StreamTransport, ThreadRequest } from '../transport/stream-transport';
 
 type Requests = Required<Omit<StreamTransport, 'stream' | 'joinStream' | 'searchThreads'>>;
@@ -17,11 +17,4 @@ export function clientOf(transport: StreamTransport, { threadId, signal }: OnThr
     signal.throwIfAborted();
     return send.call(transport, { threadId, ...request, signal });
   };
-}
-
-export function missingMember(name: string): StreamResourceError {
-  return usageError(
-    `The transport has no ${name}(), which this needs.`,
-    ngDevMode && 'Add it, or use FetchStreamTransport.',
-  );
 }

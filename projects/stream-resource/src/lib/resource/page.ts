@@ -13,6 +13,7 @@ import {
 } from '@angular/core';
 import { Subject } from 'rxjs';
 import type { LiveThread } from '../thread/live-thread';
+import type { ThreadChange } from '../thread/member';
 import { Registry } from '../thread/registry';
 import { HANDOVER } from './tokens';
 
@@ -20,8 +21,7 @@ import { HANDOVER } from './tokens';
 export interface SharedPage {
   readonly registry: { evict(threadId: string): void };
   readonly isServer: boolean;
-  /** The id of each thread that this page has created, renamed or deleted, or whose run has started or ended. */
-  readonly changedThreads: Subject<string>;
+  readonly changedThreads: Subject<ThreadChange>;
 }
 
 /** What all the refs of one application share. */
@@ -42,13 +42,13 @@ function createPage(): Page {
   const pendingTasks = inject(PendingTasks);
   const handover = inject(HANDOVER, { optional: true });
   const isServer = isPlatformServer(inject(PLATFORM_ID));
-  const changedThreads = new Subject<string>();
+  const changedThreads = new Subject<ThreadChange>();
   const registry = new Registry({
     canStream: !isServer,
     publish: (write) => zone.run(write),
     // In the browser the app stays stable, or hydration and the service worker would wait for the agent.
     track: (work) => void (isServer && work.finally(pendingTasks.add())),
-    threadChanged: (threadId) => changedThreads.next(threadId),
+    threadChanged: (change) => changedThreads.next(change),
     saveHandover: (key, thread) => handover?.save(key, thread),
     takeHandover: (key) => (isServer ? undefined : handover?.take(key)),
     onWake: (listener) => {

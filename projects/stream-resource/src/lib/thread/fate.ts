@@ -61,7 +61,7 @@ export function forgetThread({ link, model, history, outbox }: Parts): void {
   model.forget();
   history.store.clear();
   history.reset();
-  link.announceChange();
+  link.announceChange('thread');
 }
 
 /** The thread has changed, so there is no carrying on with what failed before, even if that retry already waits. */

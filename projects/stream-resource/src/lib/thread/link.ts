@@ -2,7 +2,7 @@ import type { Backend, BackendRequests, OnThread, ThreadDetails } from '../backe
 import { signedOut, toStreamError } from '../protocol/error';
 import { uuid } from '../state/keys';
 import { abortable } from './abort';
-import type { Member, Platform, ThreadAddress } from './member';
+import type { Member, Platform, ThreadAddress, ThreadChange } from './member';
 
 type Requests = Required<BackendRequests>;
 
@@ -112,9 +112,9 @@ export class Link {
     return isNew;
   }
 
-  /** Tells the page's thread lists. */
-  announceChange(): void {
-    if (this.#id) this.platform.threadChanged(this.#id);
+  /** Tells the page's lists. */
+  announceChange(of: ThreadChange['of'] = 'run'): void {
+    if (this.#id) this.platform.threadChanged({ threadId: this.#id, of });
   }
 
   /** Calls back when it is worth trying the server again at once. Returns a function that stops it. */

@@ -60,7 +60,6 @@ export class LiveThread {
       },
     );
     this.restore = new Restore(this.#parts, this.scheduler, onAccess);
-    if (address.threadId) this.restore.open();
   }
 
   get members(): readonly Member[] {

@@ -72,6 +72,13 @@ export interface Handover {
   isRunning: boolean;
 }
 
+/** What this page has done to a thread. */
+export interface ThreadChange {
+  threadId: string;
+  /** `run`: one has started or ended. `write`: its state was written. `thread`: it was created, renamed or deleted. */
+  of: 'run' | 'write' | 'thread';
+}
+
 /** What the place where the app runs can do. */
 export interface Platform {
   /** False in a server render. */
@@ -82,8 +89,7 @@ export interface Platform {
   publish(write: () => void): void;
   /** Makes a server render wait for this work. */
   track(work: Promise<unknown>): void;
-  /** A thread was created, or its run has started or ended. */
-  threadChanged(threadId: string): void;
+  threadChanged(change: ThreadChange): void;
   saveHandover(key: string, handover: Handover): void;
   takeHandover(key: string): Handover | undefined;
 }

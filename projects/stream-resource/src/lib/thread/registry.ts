@@ -32,6 +32,8 @@ export class Registry {
   readonly #platform: Platform;
   readonly #entries = new Map<LiveThread, Entry>();
   readonly #parking = new Parking();
+  /** The id of a thread that has just been deleted, while its refs open it anew. The server need not be asked. */
+  #deleted: string | undefined;
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -47,6 +49,8 @@ export class Registry {
     const thread: LiveThread = new LiveThread(address, member, this.#platform, (access) =>
       this.#onAccess(thread, access),
     );
+    if (address.threadId === this.#deleted) thread.link.learn('missing');
+    else if (address.threadId) thread.restore.open();
     this.#entries.set(thread, { address, guests: [] });
     if (typeof credentials === 'string' && !address.threadId) this.#inherit(thread, credentials);
     this.#seat(thread, guest);
@@ -69,7 +73,9 @@ export class Registry {
     const open = [...this.#entries.keys()].filter(({ link }) => link.id === threadId);
     const guests = open.flatMap((thread) => this.#close(thread));
     this.#parking.drop(({ id, newId }) => (id ?? newId) === threadId);
+    this.#deleted = threadId;
     for (const guest of guests) guest.reopen();
+    this.#deleted = undefined;
   }
 
   /** Takes back an entry of `queue()` or `unsent()`, wherever it has got to since it was listed. */

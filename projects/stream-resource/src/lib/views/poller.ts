@@ -9,6 +9,11 @@ export const POLL_NOW = /* @__PURE__ */ new InjectionToken<Observable<void>>('st
 
 const LONGEST_BACKOFF_MS = 60_000;
 
+/** Pauses that grow from 1 s to 10 s. */
+export function easingOff(round: number): number {
+  return Math.min(1000 * 1.5 ** round, 10_000);
+}
+
 /** Repeats a check while it is wanted: never in a hidden tab, never two at once, and more slowly while it fails. */
 export class Poller {
   readonly #document: Document;

@@ -9,7 +9,7 @@ export async function ensureThread({ link, model, publisher }: Parts, turn: Turn
   if (!link.exists) {
     if (await link.create(sender, details, signal)) publisher.notify({ type: 'created', threadId: link.id! });
     publisher.now();
-    return link.announceChange();
+    return link.announceChange('thread');
   }
   const isHuman = ({ type }: { type: string }): boolean => type === 'human';
   const isFirstMessage =

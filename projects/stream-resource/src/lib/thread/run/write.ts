@@ -146,7 +146,7 @@ export class Write implements Job {
     const close = async (): Promise<void> => {
       await this.#done;
       await history.catchUp(submission.delivery.state === 'unsent' ? 0 : 1);
-      if (submission.isStored) link.announceChange();
+      if (submission.isStored) link.announceChange('write');
     };
     if (this.#endView()) settle({ outcome, close });
   }

@@ -23,6 +23,7 @@ import {
 } from '../../resource/settings';
 import { HANDOVER, type Settings } from '../../resource/tokens';
 import { isEqual } from '../../state/share';
+import { easingOff, Poller } from '../poller';
 import { haveSameItems } from '../view';
 import type { ListOptions, ListRef } from './list-ref';
 import type { Connect, ListSource, Rows } from './list-source';
@@ -60,6 +61,8 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
   readonly #spec: ListSpec<Item, Query, Source>;
   readonly #pageSize: number;
   readonly #zone: NgZone;
+  /** Goes while the list is cut off from the server, so that its error ends with the outage. */
+  readonly #recovery: Poller;
   readonly #shown = signal<Shown<Item>>({ ...emptyView('idle'), isSameUser: () => true });
   #current: { list: PagedList<Item, Source>; identity: unknown; user: User } | undefined;
   #isDestroyed = false;
@@ -72,6 +75,11 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
     }
     this.injector = injectorOf(spec.options, spec.name);
     this.#zone = this.injector.get(NgZone);
+    this.#recovery = new Poller(
+      this.injector,
+      (round) => Math.max(easingOff(round), this.#current?.list.outage?.retryAfterMs ?? 0),
+      () => this.ifOpen((list) => list.recover()),
+    );
   }
 
   /** Loads the first page, and gives the members that every list has. */
@@ -158,7 +166,7 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
       return transport;
     };
     const key = JSON.stringify([this.#spec.name, user.key, query, this.#pageSize]);
-    const list = new PagedList<Item, Source>(
+    const list: PagedList<Item, Source> = new PagedList(
       this.#spec.createSource(query, connect),
       {
         pageSize: this.#pageSize,
@@ -166,6 +174,8 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
         show: (view) => {
           this.#zone.run(() => this.#shown.set({ ...view, isSameUser }));
           this.#spec.onShow?.(view.items);
+          if (list.outage && !isServer) this.#recovery.start();
+          else this.#recovery.stop();
         },
         loaded: (rows) => isServer && handover?.save(key, rows),
       },
@@ -186,6 +196,7 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
   #destroy(): void {
     this.#isDestroyed = true;
     this.#current?.list.close();
+    this.#recovery.stop();
     this.#spec.onDestroy?.();
     untracked(() => this.#shown.update((last) => (isAtWork(last.status) ? { ...last, status: 'idle' } : last)));
   }

@@ -15,9 +15,9 @@ export interface ListRef<Item> {
   /** The rows. They stay while the list reloads or fails, and reading them never throws. */
   readonly value: Signal<Item[]>;
   readonly status: Signal<ResourceStatus>;
-  /** True for the first page, `loadMore()` and `reload()`. */
+  /** True for the first page, `loadMore()` and `reload()`, but not while the list catches up by itself. */
   readonly isLoading: Signal<boolean>;
-  /** Why the last load or write failed. The next one that you ask for clears it. */
+  /** Why the last load or write failed. The next one that you ask for clears it, as does the end of an outage. */
   readonly error: Signal<StreamResourceError | undefined>;
   readonly hasMore: Signal<boolean>;
   readonly snapshot: Signal<
@@ -27,7 +27,7 @@ export interface ListRef<Item> {
   hasValue(): this is ListRef<Item>;
   /** Adds a page. Like the other methods it never rejects: a failure shows in `error()`. */
   loadMore(): Promise<void>;
-  /** Fetches every loaded page again. */
+  /** Fetches every loaded page again, to see what other tabs and users have changed. */
   reload(): Promise<void>;
   destroy(): void;
 }

@@ -82,9 +82,22 @@ export class PagedList<Item, Source extends ListSource<Item> = ListSource<Item>>
     return this.#loading;
   }
 
+  /** Why the rows could not be loaded, if that may pass. */
+  get outage(): StreamResourceError | undefined {
+    return this.#loadError?.retryable ? this.#loadError : undefined;
+  }
+
+  /** Loads again after an outage, without cutting short a load that is under way. */
+  async recover(): Promise<void> {
+    await this.#loading;
+    if (this.outage && !this.#isClosed) await this.refresh();
+  }
+
   /** Refreshes if the rows are out of date. Rejects if the server cannot say. */
   async check(isOutdated: (rows: Rows<Item>) => Promise<boolean>): Promise<void> {
     await this.#loading;
+    // That is left to `recover()`.
+    if (this.outage) return;
     // A refusal is for the user to see, while an outage is waited out.
     const orRefused = (problem: unknown): Promise<boolean> =>
       toStreamError(problem).retryable ? Promise.reject(problem) : Promise.resolve(true);

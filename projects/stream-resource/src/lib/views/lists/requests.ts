@@ -1,13 +1,15 @@
-import { StreamResourceError, toStreamError, usageError } from '../../protocol/error';
+import { StreamResourceError, toStreamError } from '../../protocol/error';
 import { isRecord, type Values } from '../../protocol/json';
+import { missingMember } from '../../transport/missing-member';
 import type { StreamTransport } from '../../transport/stream-transport';
 import type { Rows } from './list-source';
 
 /** Aegra gives no more rows than this for one request. */
 export const LARGEST_PAGE = 100;
 
-export function missingMember(member: keyof StreamTransport, caller: string): never {
-  throw usageError(`The transport has no ${member}(), which ${caller}() needs. Add it.`);
+/** For `??` after an optional call of a transport. */
+export function lacks(member: keyof StreamTransport, caller: string): never {
+  throw missingMember(member, `${caller}()`);
 }
 
 /** For `catch()`: a 404 from a route that names no id means that the route itself is missing. */
