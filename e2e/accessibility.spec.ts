@@ -29,13 +29,6 @@ test('a form of questions passes axe', async ({ chat, page }) => {
   await expectAccessible(page, 'demo-questions');
 });
 
-test('Research passes axe', async ({ page }) => {
-  await page.goto('/research');
-  await page.getByRole('button', { name: 'Heat pumps' }).click();
-  await expect(page.getByRole('group', { name: 'Bytes downloaded' })).toBeVisible();
-  await expectAccessible(page, 'demo-research');
-});
-
 test('Time travel passes axe', async ({ chat, page }) => {
   await chat.open();
   await chat.ask('Weather in Oslo', 'sunny');

@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/accessible';
 import { expect, test } from './support/test';
 
 test('shows what a step changed, forks from it, and switches back', async ({ chat, page }) => {
@@ -105,7 +106,7 @@ test('steps from an earlier checkpoint to the end of a new branch', async ({ cha
   await expect(chat.group('Versions of the answer')).toHaveText('2/2');
 });
 
-test("edits a tool's result and jumps to the model", async ({ chat, page }) => {
+test("edits a tool's result and jumps to the model, on a new branch", async ({ chat, page }) => {
   await chat.open();
   await chat.ask('Weather in Oslo', 'sunny');
   await page.getByRole('link', { name: 'Checkpoints' }).click();
@@ -122,4 +123,78 @@ test("edits a tool's result and jumps to the model", async ({ chat, page }) => {
   await expect(chat.group('Tool get_weather')).toContainText('It is snowing.');
   await expect(chat.answers.last()).toHaveText('It is snowing.');
   await expect(chat.questions).toHaveCount(1);
+  await expect(page.getByRole('main')).not.toContainText('sunny');
+
+  await chat.group('Versions of the answer').getByLabel('Previous version').click();
+  await expect(chat.group('Tool get_weather')).toContainText('It is 21 °C and sunny in Oslo.');
+  await expect(chat.answers.last()).toHaveText('It is 21 °C and sunny in Oslo.');
+  await expect(page.getByRole('main')).not.toContainText('snowing');
+});
+
+test('opens the branch of the selected checkpoint in Chat, and keeps it over a reload', async ({ chat, page }) => {
+  await chat.open();
+  await chat.ask('Old');
+  await chat.button('Edit message').click();
+  await page.getByLabel('Edited message').fill('New');
+  await page.keyboard.press('Enter');
+  await expect(chat.answers).toHaveText(['You said: New']);
+  await chat.settled();
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await page.getByRole('radiogroup').getByText('Old', { exact: true }).click();
+  await expectAccessible(page, 'demo-old-branch');
+
+  await page.getByRole('link', { name: 'Open in Chat' }).click();
+  await expect(chat.answers).toHaveText(['You said: Old']);
+  await page.reload();
+  await expect(chat.answers).toHaveText(['You said: Old']);
+  await chat.ask('More');
+  await expect(page).not.toHaveURL(/branch/);
+  await page.reload();
+  await expect(chat.questions).toHaveText(['Old', 'More']);
+});
+
+test("streams a fork's answer, and keeps what it had said when it is stopped", async ({ chat, page }) => {
+  await chat.open();
+  await chat.ask('One');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await page.getByRole('radiogroup').getByText('You said: One').click();
+  await page.getByLabel('Message for the new branch').fill('Tell me a long story');
+  await page.keyboard.press('Enter');
+  await expect(chat.answers).toContainText('Day 1.');
+  await chat.button('Stop').click();
+  await expect(chat.answers).toHaveText([/Day 1\..*Stopped/s]);
+  await expect(chat.answers).not.toContainText('Day 20.');
+  await expect(page.getByRole('radiogroup')).toContainText('Tell me a long story');
+  await expectAccessible(page, 'demo-fork');
+});
+
+test.describe(() => {
+  test.use({ expectedErrors: /Failed to load resource: net::ERR_/ });
+
+  test('keeps what was written as the agent while offline, until it is sent', async ({ chat, context, page }) => {
+    const unsent = chat.group('Not sent');
+    await chat.open();
+    await chat.ask('One');
+    await page.getByRole('link', { name: 'Checkpoints' }).click();
+    await page.getByRole('radiogroup').getByText('One', { exact: true }).click();
+    await page.getByLabel('Write as the agent').check();
+    await context.setOffline(true);
+    for (const text of ['First try', 'My own answer']) {
+      await page.getByLabel('Message for the new branch').fill(text);
+      await chat.button('Fork here').click();
+      await expect(unsent.last()).toContainText(text);
+    }
+    await expectAccessible(page, 'demo-unsent');
+
+    await context.setOffline(false);
+    await unsent.filter({ hasText: 'First try' }).getByRole('button', { name: 'Discard' }).click();
+    await expect(unsent).toHaveCount(1);
+    await chat.button('Send again').click();
+    await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph')).toHaveText([
+      /One/,
+      /My own answer/,
+    ]);
+    await expect(unsent).toBeHidden();
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  });
 });

@@ -2,7 +2,7 @@ import { HumanMessage, SystemMessage } from '@langchain/core/messages';
 import { Annotation, type LangGraphRunnableConfig, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
 import { createModel } from './model.js';
 import { plannerScript, readerScript, writerScript } from './scripted/research-script.js';
-import { type Collection, SAMPLE_BACKGROUND, search, type Source } from './search.js';
+import { type Collection, search, type Source } from './search.js';
 
 const ResearchState = Annotation.Root({
   ...MessagesAnnotation.spec,
@@ -12,8 +12,6 @@ const ResearchState = Annotation.Root({
   /** Percent. A sum, so that parallel nodes can each add their share. */
   progress: Annotation<number>({ reducer: (total, step) => total + step, default: () => 0 }),
   report: Annotation<string>({ reducer: (_, report) => report, default: () => '' }),
-  /** Reference material, which each snapshot repeats and lean mode does not. */
-  background: Annotation<string>,
 });
 
 type State = typeof ResearchState.State;
@@ -34,7 +32,7 @@ const planner: Node = async (state, config) => {
   const answer = await plannerModel.invoke([new SystemMessage(instructions), new HumanMessage(topic(state))], INTERNAL);
   const plan = answer.text.split('\n').filter((line) => line.trim());
   // A later question on the same thread starts again from 10.
-  return { plan, progress: 10 - state.progress, report: '', background: SAMPLE_BACKGROUND };
+  return { plan, progress: 10 - state.progress, report: '' };
 };
 
 function researcher(collection: Collection): Node {

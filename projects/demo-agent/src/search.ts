@@ -23,9 +23,6 @@ const SAMPLES = {
   },
 };
 
-/** Filler in place of the documents that a research agent keeps in its state: 40 kB. */
-export const SAMPLE_BACKGROUND = 'Sample text.'.padEnd(40).repeat(1000);
-
 export type Collection = keyof typeof SAMPLES;
 
 /** Sample results, so that the demo runs offline. Call your own search API here. */

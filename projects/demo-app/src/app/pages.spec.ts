@@ -57,6 +57,6 @@ describe('Research', () => {
     expect(await texts('[aria-label=Plan] li')).toEqual(['Look']);
     expect((await all('progress'))[0].value).toBe(10);
     await run.fail('No results');
-    expect(await texts('[role=alert]')).toEqual([expect.stringContaining('No results')]);
+    expect(await texts('sr-notices')).toEqual([expect.stringContaining('No results')]);
   });
 });

@@ -7,7 +7,7 @@ import {
   type StreamResourceOptions,
   type StreamResourceRef,
 } from 'stream-resource';
-import { routeThread } from 'stream-resource/router';
+import { routeBranch, routeThread } from 'stream-resource/router';
 import { CHAT_ASSISTANT } from '../settings';
 
 export interface ChatState {
@@ -32,13 +32,15 @@ export function isSubAgent({ namespace }: MessageOrigin): boolean {
   return namespace.some((step) => step.startsWith('tools:'));
 }
 
-/** The chat graph, on the thread that the URL names. Call it in an injection context. */
+/** The chat graph, on the thread and the branch that the URL names. Call it in an injection context. */
 export function chatAgent(options: Pick<StreamResourceOptions, 'onFinish' | 'showMessage'>): ChatAgent {
-  return streamResource<ChatState, ChatTypes>({
+  const agent = streamResource<ChatState, ChatTypes>({
     assistantId: CHAT_ASSISTANT,
     ...routeThread({ queryParam: 'thread' }),
     browserTools: { get_time_zone: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
     closeToolCalls: true,
     ...options,
   });
+  routeBranch(agent);
+  return agent;
 }

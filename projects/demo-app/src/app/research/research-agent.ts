@@ -1,10 +1,9 @@
 import type { Signal } from '@angular/core';
-import { type BaseMessage, streamResource, type StreamResourceOptions, type StreamResourceRef } from 'stream-resource';
+import { type BaseMessage, streamResource, type StreamMode, type StreamResourceRef } from 'stream-resource';
 import {
   appendList,
   BinaryOperatorAggregate,
   channelSignal,
-  mergeObjects,
   stateChannels,
   sumNumbers,
 } from 'stream-resource/channels';
@@ -23,28 +22,33 @@ interface ResearchTypes {
   customEvent: { node: string; status: string };
 }
 
-/** The latest words of each node on what it is doing. */
-export type Activity = Record<string, string>;
-
 export interface Research {
   agent: StreamResourceRef<ResearchState, ResearchTypes>;
-  activity: Signal<Activity | undefined>;
+  /** The nodes that have started and not returned. */
+  started: Signal<string[]>;
 }
 
 /** The same reducers as the graph's. Keys that are not listed keep their last value. */
 const channels = stateChannels<ResearchState>({ sources: appendList, findings: appendList, progress: sumNumbers });
 
 /** The research graph, on the thread that the URL names. Call it in an injection context. */
-export function research(options: Pick<StreamResourceOptions, 'streamMode' | 'fetch' | 'onFinish'>): Research {
+export function research(streamMode?: StreamMode): Research {
   const agent = streamResource<ResearchState, ResearchTypes>({
     assistantId: 'research',
     ...routeThread({ queryParam: 'thread' }),
     initialValues: { messages: [], plan: [], sources: [], findings: [], progress: 0, report: '' },
     channels,
-    ...options,
+    streamMode,
   });
-  const activity = channelSignal(agent, new BinaryOperatorAggregate<Activity>(mergeObjects, {}), (event) =>
-    event.type === 'custom' ? { [event.data.node]: event.data.status } : undefined,
+  // `nodes()` learns of a quiet node only when it returns, so its custom events tell that it has started.
+  const started = channelSignal(agent, new BinaryOperatorAggregate(trackNodes, []), (event) =>
+    event.type === 'custom' ? { node: event.data.node, isAtWork: true } : { node: event.node, isAtWork: false },
   );
-  return { agent, activity };
+  return { agent, started };
+}
+
+function trackNodes(nodes: string[], { node, isAtWork }: { node: string; isAtWork: boolean }): string[] {
+  // The planner starts each question, and what a stop has left of the last one is over.
+  const others = node === 'planner' ? [] : nodes.filter((other) => other !== node);
+  return isAtWork ? [...others, node] : others;
 }

@@ -1,4 +1,4 @@
-import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
+import { ChangeDetectionStrategy, Component, input } from '@angular/core';
 import { Markdown } from 'stream-resource/ui';
 import type { ResearchState } from './research-agent';
 
@@ -14,10 +14,10 @@ import type { ResearchState } from './research-agent';
       gap: 0.75rem;
     }
     section {
-      flex: 1 1 16rem;
+      flex: 1 1 14rem;
     }
     .wide {
-      flex-basis: 26rem;
+      flex-basis: 100%;
     }
     h3 {
       color: var(--muted);
@@ -41,6 +41,4 @@ import type { ResearchState } from './research-agent';
 })
 export class ResearchResults {
   readonly state = input.required<ResearchState>();
-
-  protected readonly summary = computed(() => this.state().messages.findLast(({ type }) => type === 'ai')?.text);
 }

@@ -1,23 +1,30 @@
 import { ChangeDetectionStrategy, Component, computed, input, linkedSignal, output } from '@angular/core';
 import type { BaseMessage } from 'stream-resource';
+import { originOf, type Step } from './steps';
 
 export interface Jump {
+  /** The one that stored the message. */
+  checkpoint: string;
   node: string;
   /** Has the id of the message that it replaces. */
   message: BaseMessage;
 }
 
-/** Rewrites one message of a state, and names the node to go on at. */
+/** Rewrites one message on a new branch, and names the node to go on at. */
 @Component({
   selector: 'app-jump-form',
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @if (message(); as chosen) {
+      @let origin = originOf(step(), chosen);
       <details class="card">
         <summary>Edit the state and jump to a node</summary>
         <form
           class="stack"
-          (submit)="$event.preventDefault(); jump.emit({ node: node.value, message: rewrite(chosen, text.value) })"
+          (submit)="
+            $event.preventDefault();
+            jump.emit({ checkpoint: origin.id, node: node.value, message: rewrite(chosen, text.value) })
+          "
         >
           <label>
             <span class="muted">Message to edit</span>
@@ -35,11 +42,16 @@ export interface Jump {
             <span class="muted">Node</span>
             <select #node class="field">
               @for (name of nodes(); track name) {
-                <option>{{ name }}</option>
+                <option [selected]="origin.snapshot.next.includes(name)">{{ name }}</option>
               }
             </select>
           </label>
-          <div><button class="button primary" [disabled]="isLocked()">Jump</button></div>
+          <div class="row">
+            <span class="grow muted"
+              >A new branch starts at that message. The node runs beside any that is due there.</span
+            >
+            <button class="button primary" [disabled]="isLocked()">Jump</button>
+          </div>
         </form>
       </details>
     }
@@ -65,12 +77,15 @@ export interface Jump {
   `,
 })
 export class JumpForm {
-  readonly messages = input.required<BaseMessage[]>();
+  readonly step = input.required<Step>();
   readonly nodes = input.required<string[]>();
   readonly isLocked = input(false);
   readonly jump = output<Jump>();
 
-  protected readonly editable = computed(() => this.messages().filter(({ id, text }) => id && text));
+  protected readonly originOf = originOf;
+  protected readonly editable = computed(() =>
+    (this.step().snapshot.values.messages ?? []).filter(({ id, text }) => id && text),
+  );
   /** At first, what the model read last: a question or a tool's result. */
   protected readonly message = linkedSignal(() => this.editable().findLast(({ type }) => type !== 'ai'));
 

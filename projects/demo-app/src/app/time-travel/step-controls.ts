@@ -1,8 +1,6 @@
 import { ChangeDetectionStrategy, Component, computed, input, output, signal } from '@angular/core';
 import type { ChatAgent } from '../chat/chat-agent';
-import { Composer } from '../ui/composer';
 import { Icon } from '../ui/icon';
-import { Loading } from '../ui/loading';
 import { Switch } from '../ui/switch';
 import { type Jump, JumpForm } from './jump-form';
 import type { Step } from './steps';
@@ -10,7 +8,7 @@ import type { Step } from './steps';
 /** The ways to go on from a checkpoint. */
 @Component({
   selector: 'app-step-controls',
-  imports: [Composer, Icon, JumpForm, Loading, Switch],
+  imports: [Icon, JumpForm, Switch],
   changeDetection: ChangeDetectionStrategy.OnPush,
   host: { class: 'stack' },
   templateUrl: './step-controls.html',
@@ -34,7 +32,7 @@ export class StepControls {
   protected readonly isGhostwriting = signal(false);
   protected readonly isStepping = signal(false);
 
-  protected readonly isTip = computed(() => this.agent().history().at(-1)?.checkpoint.checkpoint_id === this.step().id);
+  private readonly isTip = computed(() => this.agent().history().at(-1)?.checkpoint.checkpoint_id === this.step().id);
   protected readonly canContinue = computed(() => {
     const { isLoading, interrupt, nextNodes } = this.agent();
     if (isLoading()) return false;
@@ -47,7 +45,10 @@ export class StepControls {
   });
   private readonly breakpoints = computed(() => (this.isStepping() ? ({ interruptAfter: '*' } as const) : {}));
 
-  protected fork(content: string): void {
+  protected fork(box: HTMLInputElement): void {
+    const content = box.value.trim();
+    if (!content) return;
+    box.value = '';
     const checkpoint = this.step().id;
     if (this.isGhostwriting()) this.agent().updateState({ messages: [{ role: 'assistant', content }] }, { checkpoint });
     else this.agent().submit({ messages: [{ role: 'user', content }] }, { checkpoint, ...this.breakpoints() });
@@ -59,7 +60,9 @@ export class StepControls {
     this.agent().submit(null, { checkpoint: this.isTip() ? null : this.step().id, ...this.breakpoints() });
   }
 
-  protected jump({ node, message }: Jump): void {
-    this.agent().submit(null, { command: { update: { messages: [message] }, goto: node }, ...this.breakpoints() });
+  protected jump({ checkpoint, node, message }: Jump): void {
+    // Without a checkpoint, a command would change the end of the branch in place.
+    const command = { update: { messages: [message] }, goto: node };
+    this.agent().submit(null, { checkpoint, command, ...this.breakpoints() });
   }
 }

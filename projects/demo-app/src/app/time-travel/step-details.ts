@@ -54,7 +54,7 @@ import { type Step, summarize } from './steps';
       font-size: 1.1rem;
     }
     h2 code {
-      font-size: 0.9em;
+      font-size: 0.8em;
       font-weight: inherit;
     }
     h3 {

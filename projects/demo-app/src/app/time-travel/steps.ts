@@ -40,6 +40,12 @@ export function toSteps(oldestFirst: readonly Snapshot[]): Step[] {
   return [...steps.values()];
 }
 
+/** The step, at or before this one, that added a message. */
+export function originOf(step: Step, message: BaseMessage): Step {
+  const { parent } = step;
+  return parent?.snapshot.values.messages?.some(({ id }) => id === message.id) ? originOf(parent, message) : step;
+}
+
 function authorOf({ metadata }: Snapshot, parent: Step | undefined): string {
   const source = metadata?.source ?? 'loop';
   return source === 'loop' ? [...new Set(parent?.snapshot.next)].join(', ') || 'step' : source;

@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, computed, linkedSignal, viewChild } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import type { RunOutcome } from 'stream-resource';
+import { ChatNotices } from 'stream-resource/ui';
 import { chatAgent } from '../chat/chat-agent';
 import { CHAT_ASSISTANT } from '../settings';
 import { ThreadLayout } from '../threads/thread-layout';
@@ -8,7 +9,7 @@ import { Announcer } from '../ui/announcer';
 import { EmptyState } from '../ui/empty-state';
 import { Icon } from '../ui/icon';
 import { Loading } from '../ui/loading';
-import { RunNotices } from '../ui/run-notices';
+import { BranchAhead } from './branch-ahead';
 import { CheckpointTree } from './checkpoint-tree';
 import { StepControls } from './step-controls';
 import { StepDetails } from './step-details';
@@ -18,12 +19,13 @@ import { toSteps } from './steps';
   selector: 'app-time-travel-page',
   imports: [
     Announcer,
+    BranchAhead,
+    ChatNotices,
     CheckpointTree,
     EmptyState,
     Icon,
     Loading,
     RouterLink,
-    RunNotices,
     StepControls,
     StepDetails,
     ThreadLayout,
@@ -43,11 +45,19 @@ import { toSteps } from './steps';
       overflow: auto;
       outline-offset: -2px;
     }
-    .pane + .pane {
+    .branches {
+      display: flex;
+      flex-direction: column;
+    }
+    .branches > .pane {
+      flex: 1;
+    }
+    .branches + .pane {
       border-left: 1px solid var(--line);
     }
     .notices {
-      padding: 1rem 1rem 0;
+      padding: 0.75rem 1rem;
+      border-bottom: 1px solid var(--line);
     }
     .notices:not(:has(p)) {
       display: none;
@@ -56,7 +66,7 @@ import { toSteps } from './steps';
       .panes {
         grid-template: minmax(0, 2fr) minmax(0, 3fr) / minmax(0, 1fr);
       }
-      .pane + .pane {
+      .branches + .pane {
         border-top: 1px solid var(--line);
         border-left: 0;
       }
@@ -76,6 +86,10 @@ export class TimeTravelPage {
   /** The user's choice, until the branch has another end. */
   protected readonly selectedId = linkedSignal(this.tipId);
   protected readonly selected = computed(() => this.steps().find(({ id }) => id === this.selectedId()));
+  /** For a link. A checkpoint stands for the newest branch through it. */
+  protected readonly selectedBranch = computed(
+    () => (this.shownIds().has(this.selectedId()) ? this.agent.branch() : this.selectedId()) || null,
+  );
 
   private readonly announcer = viewChild.required(Announcer);
 
