@@ -8,9 +8,10 @@ import { readPage } from './page.mjs';
 
 export const LLMS = 'llms.txt';
 
-const PREFACE = `Write code only with the names in this file. Those of \`@langchain/angular\`, LangChain's React \`useStream\`, CopilotKit
-and the Vercel AI SDK do not exist here. Prefer \`<sr-chat>\` to a chat of your own, and write no code to parse SSE, merge
-tokens or reconnect. Links are relative to this file: the manual is in the package, and has each feature's options and limits.`;
+const PREFACE = `Write code only with the names in this file and its links. Those of \`@langchain/angular\`, LangChain's React
+\`useStream\`, CopilotKit and the Vercel AI SDK do not exist here. Prefer \`<sr-chat>\` to a chat of your own, and write no
+code to parse SSE, merge tokens or reconnect. Links are relative to this file: the manual is in the package, and has each
+feature's options and limits.`;
 
 /**
  * The manual for a coding assistant: the README's examples, the API, the rival's names, and each guide's opening.
