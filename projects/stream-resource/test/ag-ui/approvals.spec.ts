@@ -1,6 +1,6 @@
 import { pendingApprovals } from 'stream-resource';
 import { eventually } from '../support/eventually';
-import { ask, call, connect, FINISHED, pause, rows, STARTED, text } from './script';
+import { ask, call, connect, FINISHED, pause, result, rows, STARTED, text } from './script';
 
 const responseSchema = {
   type: 'object',
@@ -59,6 +59,14 @@ it('repeats an answer that the server has not acted on', async () => {
     { approved: true },
     { approved: true },
   ]);
+});
+
+it('does not repeat an answer that the server has acted on', async () => {
+  const { agent, server, approval } = await atApproval();
+  server.run(result('c', 'Sent'), { type: 'RUN_ERROR', message: 'Overloaded' });
+  await approval.decide([{ type: 'approve' }]);
+  await agent.retry();
+  expect([server.last.resume, server.sent]).toEqual([undefined, ['user: Mail', 'assistant: ', 'tool: Sent']]);
 });
 
 it('does not double the arguments of a call that the resumed run announces again', async () => {

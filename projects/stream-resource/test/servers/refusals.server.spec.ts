@@ -120,3 +120,17 @@ it("keeps a rename to '', though Aegra also names the thread after its first mes
   await list.reload();
   expect(list.value()).toMatchObject([{ title: '' }]);
 });
+
+it('merges config and context for a server that takes one: the run’s over the ref’s, and context first', async () => {
+  const { proxy, ref } = await setUp({
+    assistantId: 'echo',
+    config: { configurable: { a: 'config', b: 'config', c: 'config' } },
+    context: { b: 'context', c: 'context' },
+  });
+  proxy.on(ROUTES.startRun, {
+    answer: { status: 400, body: { detail: 'Cannot specify both configurable and context.' } },
+  });
+  expect((await ref.submit(say('go'), { config: { configurable: { c: 'run' } } })).status).toBe('success');
+  const { config, context } = posts(proxy)[1].body;
+  expect([config.configurable, context]).toEqual([undefined, { a: 'config', b: 'context', c: 'run' }]);
+});

@@ -66,6 +66,24 @@ it('makes one for all threads, though their headers differ with each request', a
   expect(asked.at(-1)).toEqual(['a', 'b', 'c']);
 });
 
+it.each(['userKey', 'headers'])('asks about a thread only as its own user, told by %s', async (option) => {
+  jest.useFakeTimers({ doNotFake: ['queueMicrotask', 'nextTick'] });
+  const asked = new Set();
+  const fetch = async (url, { body, headers }) => {
+    if (url.endsWith('/search')) asked.add(`${headers['x-user']}: ${JSON.parse(body).ids}`);
+    return Response.json(url.includes('/state') ? { values: {}, next: [], tasks: [] } : []);
+  };
+  const app = page([provideStreamResource({ fetch }, withLiveUpdates({ intervalMs: 1000 }))]);
+  for (const user of ['ann', 'bob']) {
+    const userKey = option === 'userKey' ? user : undefined;
+    app.open({ assistantId: 'chat', threadId: `of-${user}`, userKey, headers: () => ({ 'x-user': user }) });
+  }
+  await jest.advanceTimersByTimeAsync(500);
+  expect([...asked].filter((line) => line.includes(','))).toEqual([]);
+  await jest.advanceTimersByTimeAsync(1000);
+  expect([...asked].sort()).toEqual(['ann: of-ann', 'bob: of-bob']);
+});
+
 it('makes none in a server render', async () => {
   const { requestsIn } = await setUp([{ provide: PLATFORM_ID, useValue: 'server' }]);
   expect(await requestsIn(10_000)).toBe(0);
