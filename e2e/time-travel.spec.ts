@@ -131,6 +131,27 @@ test("edits a tool's result and jumps to the model, on a new branch", async ({ c
   await expect(page.getByRole('main')).not.toContainText('snowing');
 });
 
+test("keeps a tool's result that is rewritten at the newest checkpoint", async ({ chat, page }) => {
+  const tree = page.getByRole('radiogroup');
+  await chat.open();
+  await chat.ask('One');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await page.getByRole('switch', { name: 'Step through' }).check();
+  await page.getByLabel('Message for the new branch').fill('Weather in Oslo');
+  await chat.button('Fork here').click();
+  for (const node of ['HumanInTheLoopMiddleware', 'tools']) {
+    await expect(page.getByText(/^Step \d/)).toContainText(`Next: ${node}`);
+    await chat.button('Continue').click();
+  }
+  await expect(tree).toContainText('sunny');
+  await page.getByText('Edit the state and jump to a node').click();
+  await page.getByLabel('New text').fill('It is snowing.');
+  await chat.button('Jump').click();
+  await expect(tree).toContainText(/ai\s*It is snowing/);
+  await page.reload();
+  await expect(tree).toContainText(/sunny.*snowing/s);
+});
+
 test('opens the branch of the selected checkpoint in Chat, and keeps it over a reload', async ({ chat, page }) => {
   await chat.open();
   await chat.ask('Old');

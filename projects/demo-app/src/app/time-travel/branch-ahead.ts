@@ -18,8 +18,10 @@ import { Loading } from '../ui/loading';
           @for (entry of agent().unsent(); track entry) {
             <div class="row wrap" role="group" aria-label="Not sent">
               <p><span class="muted">Not sent:</span> {{ textOf(entry.input) }}</p>
-              <button class="button" type="button" (click)="entry.retry(); acted.emit()">Send again</button>
-              <button class="button" type="button" (click)="entry.discard(); acted.emit()">Discard</button>
+              <div class="row">
+                <button class="button" type="button" (click)="entry.retry(); acted.emit()">Send again</button>
+                <button class="button" type="button" (click)="entry.discard(); acted.emit()">Discard</button>
+              </div>
             </div>
           }
           @if (agent().isRunning()) {

@@ -60,9 +60,9 @@ export class StepControls {
     this.agent().submit(null, { checkpoint: this.isTip() ? null : this.step().id, ...this.breakpoints() });
   }
 
-  protected jump({ checkpoint, node, message }: Jump): void {
-    // Without a checkpoint, a command would change the end of the branch in place.
-    const command = { update: { messages: [message] }, goto: node };
-    this.agent().submit(null, { checkpoint, command, ...this.breakpoints() });
+  protected async jump({ checkpoint, node, message }: Jump): Promise<void> {
+    // A write always makes a checkpoint, while a command's `update` would change the thread's newest in place.
+    const { status } = await this.agent().updateState({ messages: [message] }, { checkpoint });
+    if (status === 'success') await this.agent().submit(null, { command: { goto: node }, ...this.breakpoints() });
   }
 }
