@@ -100,36 +100,31 @@ test('shows an error, and retries without doubling the message', async ({ chat, 
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
-test.describe(() => {
-  // A ref that has the thread open asks the server about it once more.
-  test.use({ expectedErrors: /status of 404/ });
+test('lists, switches, renames and deletes threads', async ({ chat, page }) => {
+  const title = `Thread ${Date.now()}`;
+  const threads = page.getByRole('navigation', { name: 'Threads' });
+  await chat.ask(title);
+  await chat.button('New thread').click();
+  await expect(chat.questions).toHaveCount(0);
+  await chat.button(title).click();
+  await expect(chat.questions).toHaveText([title]);
 
-  test('lists, switches, renames and deletes threads', async ({ chat, page }) => {
-    const title = `Thread ${Date.now()}`;
-    const threads = page.getByRole('navigation', { name: 'Threads' });
-    await chat.ask(title);
-    await chat.button('New thread').click();
-    await expect(chat.questions).toHaveCount(0);
-    await chat.button(title).click();
-    await expect(chat.questions).toHaveText([title]);
+  await chat.button(`Rename ${title}`).click();
+  await page.getByLabel('Thread title').fill(`Renamed ${title}`);
+  await Promise.all([
+    page.waitForResponse((response) => response.request().method() === 'PATCH'),
+    page.keyboard.press('Enter'),
+  ]);
+  await page.reload();
+  await page.getByRole('searchbox').fill(`renamed ${title}`);
+  await expect(threads.getByRole('listitem')).toHaveText([`Renamed ${title}`]);
 
-    await chat.button(`Rename ${title}`).click();
-    await page.getByLabel('Thread title').fill(`Renamed ${title}`);
-    await Promise.all([
-      page.waitForResponse((response) => response.request().method() === 'PATCH'),
-      page.keyboard.press('Enter'),
-    ]);
-    await page.reload();
-    await page.getByRole('searchbox').fill(`renamed ${title}`);
-    await expect(threads.getByRole('listitem')).toHaveText([`Renamed ${title}`]);
-
-    const { threadId } = chat;
-    await chat.button(`Delete Renamed ${title}`).click();
-    await chat.button('Delete').click();
-    await expect(threads).toContainText('No thread matches.');
-    await expect(chat.questions).toHaveCount(0);
-    await expect.poll(async () => (await page.request.get(`/api/threads/${threadId}`)).status()).toBe(404);
-  });
+  const { threadId } = chat;
+  await chat.button(`Delete Renamed ${title}`).click();
+  await chat.button('Delete').click();
+  await expect(threads).toContainText('No thread matches.');
+  await expect(chat.questions).toHaveCount(0);
+  await expect.poll(async () => (await page.request.get(`/api/threads/${threadId}`)).status()).toBe(404);
 });
 
 test('follows the answer until the reader scrolls up', async ({ chat, page }) => {
