@@ -10,7 +10,7 @@ beforeAll(async () => {
   threadId = await server.createThread();
   for (let turn = 0; turn < TURNS; turn++) {
     await server.startRun(threadId, 'echo', {
-      input: user(`turn ${turn}`),
+      input: { messages: [{ role: 'user', content: `turn ${turn}`, id: `question-${turn}` }] },
       config: { configurable: { delayMs: 0 } },
       // The mark of this library's own runs.
       metadata: { stream_resource_key: `key-${turn}` },
@@ -71,8 +71,8 @@ describe('a thread of 50 turns', () => {
     expect(fetched.length).toBeLessThanOrEqual(6);
   });
 
-  it('regenerates and edits the first turn, and finds the way back after a refresh', async () => {
-    const { chat, agent } = await open();
+  it('edits and regenerates the first turn from few checkpoints, and finds the way back after a refresh', async () => {
+    const { chat, agent, fetched } = await open();
     const before = texts(agent);
     await agent.regenerate(agent.messages()[1]);
     expect(texts(agent)).toEqual(before.slice(0, 2));
@@ -85,5 +85,49 @@ describe('a thread of 50 turns', () => {
     expect(counters(chat.agent)).toEqual(['1/2', '2/2']);
     await showVersion(chat.agent, 1, 0);
     expect(texts(chat.agent)).toEqual(before);
+    // Over three pages, of a history of more than 150.
+    expect(fetched.length).toBeLessThan(70);
+  });
+
+  it('shows a branch that was found by its fork with a history that has no gaps', async () => {
+    const { agent } = await open();
+    await showVersion(agent, 0, 0);
+    await showVersion(agent, 1, 0);
+    await eventually(() => expect(agent.history().length).toBeGreaterThan(10));
+    const path = agent.history();
+    expect(path.at(-1).checkpoint.checkpoint_id).toBe(agent.branch());
+    expect(path.slice(1).map((state) => state.parent_checkpoint.checkpoint_id)).toEqual(
+      path.slice(0, -1).map((state) => state.checkpoint.checkpoint_id),
+    );
+    expect(agent.checkpoints()).toEqual(expect.arrayContaining(path));
+    expect(agent.hasMoreHistory()).toBe(true);
+  });
+
+  it('edits the middle of an older branch, and gives the versions that the whole history gives', async () => {
+    const { chat, agent, fetched } = await open();
+    await showVersion(agent, 0, 0);
+    await showVersion(agent, 1, 0);
+    const before = texts(agent);
+    await agent.edit(agent.messages()[40], 'middle');
+    expect(await server.texts(threadId)).toEqual([...before.slice(0, 40), 'middle', 'You said: middle']);
+    expect(fetched.length).toBeLessThan(50);
+
+    const versions = (ref) => ref.messages().map((message) => ref.versions(message));
+    const outlined = await chat.refresh();
+    await eventually(() => expect(counters(outlined).filter((counter) => counter !== '1/1')).toHaveLength(3));
+    const whole = await (await open()).chat.refresh();
+    await eventually(() => whole.hasMoreHistory());
+    while (whole.hasMoreHistory()) await whole.loadMoreHistory();
+    expect(versions(outlined)).toEqual(versions(whole));
+  });
+
+  it('pages through the history where the server refuses to choose by run, or does not', async () => {
+    const all = await server.history(threadId);
+    for (const answer of [() => new Response('', { status: 500 }), () => Response.json(all.slice(0, 9))]) {
+      const fetchBadly = (url, init) => (/"run_id"/.test(init.body) ? Promise.resolve(answer()) : fetch(url, init));
+      const agent = await tab('echo', { fetch: fetchBadly }).refresh(threadId);
+      await eventually(() => expect(counters(agent).filter((counter) => counter !== '1/1')).toHaveLength(3));
+      expect(agent.error()).toBeUndefined();
+    }
   });
 });

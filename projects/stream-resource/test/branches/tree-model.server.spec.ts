@@ -40,10 +40,10 @@ class Tree {
 const kind = fc.constantFrom('send', 'edit', 'regenerate', 'switch', 'switch', 'refresh');
 const steps = fc.array(fc.tuple(kind, fc.nat(99), fc.nat(99)), { minLength: 16, maxLength: 16 });
 
-async function play(script) {
+async function play(script, turns) {
   const chat = tab('takes');
   const tree = new Tree();
-  for (const [step, [kind, pick, version]] of [['send'], ...script].entries()) {
+  for (const [step, [kind, pick, version]] of [...Array(turns).fill(['send', 0, 0]), ...script].entries()) {
     const { agent } = chat;
     const { path } = tree;
     const turn = 2 * (pick % (path.length / 2));
@@ -68,17 +68,21 @@ async function play(script) {
     }
     expect([step, texts(chat.agent), chat.agent.error()]).toEqual([step, tree.path.map(({ text }) => text), undefined]);
     // Versions are not always read, so that forks also meet a history that is not loaded.
-    if (version % 3 === 0 && step < script.length) continue;
+    if (version % 3 === 0 && step < turns + script.length - 1) continue;
     await eventually(() => expect([step, counters(chat.agent)]).toEqual([step, tree.counters]), 10_000);
   }
 }
 
-it('agrees with a tree of messages through random sends, edits, regenerations, switches and refreshes', async () => {
+// In the long threads, most forks are older than the first page of history.
+it.each([
+  [1, 6],
+  [16, 3],
+])('agrees with a tree of messages through random steps after %i turns', async (turns, numRuns) => {
   const seed = Number(process.env['SEED'] ?? 4);
   // Side by side and without shrinking, since each step waits for the server.
   await Promise.all(
-    fc.sample(fc.noBias(steps), { seed, numRuns: 6 }).map((script) =>
-      play(script).catch((error) => {
+    fc.sample(fc.noBias(steps), { seed, numRuns }).map((script) =>
+      play(script, turns).catch((error) => {
         error.message += `\nSeed ${seed}: ${JSON.stringify(script)}`;
         throw error;
       }),

@@ -59,10 +59,10 @@ export interface BackendRequests {
   /** Why a reviewed snapshot has work left. */
   standstill?(request: OnThread & { snapshot: Snapshot }): Promise<Standstill | undefined>;
 
-  /** Checkpoints of all branches, newest first, older than the checkpoint `before`. */
-  history?(request: OnThread & { limit: number; before?: string | undefined }): Promise<Snapshot[]>;
-  /** The checkpoints at which the thread has forked, if that can be told more cheaply than from its history. */
-  forks?(request: OnThread): Promise<string[] | undefined>;
+  /** Checkpoints of all branches, newest first, older than the checkpoint `before`. `runId` comes from `lineage`. */
+  history?(request: OnThread & { limit: number; before?: string | undefined; runId?: string }): Promise<Snapshot[]>;
+  /** Every run of the thread, oldest first, if their `forkedAt` tells every fork. That is cheaper than its history. */
+  lineage?(request: OnThread): Promise<RunRecord[] | undefined>;
   /** Adds a checkpoint, through the graph's reducers. */
   write?(
     request: OnThread & { values: Values | null; asNode?: string | undefined; checkpointId?: string | undefined },

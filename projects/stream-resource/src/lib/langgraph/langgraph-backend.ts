@@ -5,7 +5,7 @@ import { isRecord, type Values } from '../protocol/json';
 import { missingMember } from '../transport/missing-member';
 import type { StreamTransport } from '../transport/stream-transport';
 import { type Client, clientOf } from './client';
-import { findForks } from './fork-hints';
+import { findLineage } from './lineage';
 import { withNewerModes } from './newer-modes';
 import { type OpenRun, withOneContext } from './one-context';
 import { explainNoState, parseState } from './parse-state';
@@ -92,8 +92,11 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     snapshot: (request) => client(request)('getState', request).then(parseState, explainNoState),
     review: (request) => reviewPause(client(request), replayOf(transport, request), request.snapshot, request.pending),
     standstill: (request) => findStandstill(client(request), request.snapshot),
-    history: async (request) => (await client(request)('getHistory', request)).map(parseState),
-    forks: (request) => findForks(client(request)),
+    history: async ({ runId, ...request }) =>
+      (await client(request)('getHistory', runId ? { ...request, metadata: { run_id: runId } } : request)).map(
+        parseState,
+      ),
+    lineage: (request) => findLineage(client(request)),
     write: (request) =>
       writeState(client(request), assistantId, { ...request, values: withPythonMessages(request.values, messagesKey) }),
     graph: (request) => client(request)('getGraph', { assistantId }),

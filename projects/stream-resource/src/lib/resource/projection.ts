@@ -3,12 +3,12 @@ import type { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageOrigin } from '../protocol/messages';
 import type { QueuedSubmission, RunOutcome, ToolCall, UnsentSubmission } from '../protocol/progress';
-import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
 import { toMessage } from '../state/message';
 import { shareFields, shareItems } from '../state/share';
 import type { Asking } from '../state/subgraphs';
 import { ToolCalls } from '../state/tool-calls';
+import type { Timeline } from '../thread/branches/history';
 import type { Submission } from '../thread/outbox/submission';
 import type { ThreadView } from '../thread/thread-view';
 import { defaultsIn, mismatchIn, validate } from './schema';
@@ -65,6 +65,7 @@ export class Projection {
   /** The messages before the step in flight, and the drafts of that step which this ref shows. */
   #before: BaseMessage[] = [];
   #drafts: Draft[] = [];
+  #timeline: Timeline | undefined;
   #validated: Values | undefined;
   #mismatch: StreamResourceError | undefined;
 
@@ -93,7 +94,7 @@ export class Projection {
     const error = view.error ?? this.#mismatch;
     const settled = error ? 'error' : view.stored ? 'resolved' : 'idle';
     const status: ResourceStatus = isLoading ? (restoring ?? 'loading') : settled;
-    this.#showTimeline(branches);
+    this.#showTimeline(view.timeline);
     // Apart, since V8 is slow to add fields to a spread, and a state that streams comes here at every publish.
     this.#subjects.write(view.plain);
     this.#subjects.write({
@@ -147,9 +148,9 @@ export class Projection {
     return () => this.#toolCalls.list(view.base, tail, view.openCalls, view.subgraphs.annotator(askingOf(view)));
   }
 
-  #showTimeline({ tree, tip }: Branches): void {
-    const shown = this.#subjects.of.branches.value;
-    if (tree === shown?.tree && tip === shown.tip) return;
+  #showTimeline({ tree, tip }: Timeline): void {
+    if (tree === this.#timeline?.tree && tip === this.#timeline.tip) return;
+    this.#timeline = { tree, tip };
     const path = tree.pathTo(tip);
     this.#subjects.write({
       history: path.map(({ state }) => state),

@@ -3,6 +3,7 @@ import { toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { ThreadState } from '../protocol/wire';
 import type { Conversation } from './conversation';
+import { addToGroup } from './groups';
 import { share } from './share';
 import type { Committed } from './scope';
 import { Transcript } from './transcript';
@@ -14,10 +15,12 @@ export interface TreeNode extends Snapshot {
   /** For `history()`, with our messages in its values. */
   state: ThreadState;
   /** The positions of the messages that it adds to its parent's. Worked out on first use. */
-  added?: number[];
+  added?: number[] | undefined;
+  /** Its `parentId` is that of its nearest loaded ancestor, and it adds all the messages since. */
+  isBridged?: boolean;
 }
 
-/** The checkpoints loaded so far, of all branches. They are always an unbroken stretch of the newest. Immutable. */
+/** The checkpoints loaded so far, of all branches. Unless bridged, they are an unbroken stretch of the newest. Immutable. */
 export class CheckpointTree {
   readonly #byId: Map<string | undefined, TreeNode>;
   readonly #children = new Map<string | undefined, TreeNode[]>();
@@ -30,7 +33,7 @@ export class CheckpointTree {
     readonly isComplete = false,
   ) {
     this.#byId = new Map(nodes.map((node) => [node.id, node]));
-    for (const node of nodes) this.#children.set(node.parentId, [...this.childrenOf(node.parentId), node]);
+    for (const node of nodes) addToGroup(this.#children, node.parentId, node);
     // A leaf is newer than all above it, so a walk up from each, newest first, gives every node its newest.
     for (const leaf of [...nodes].reverse()) {
       for (let node = this.get(leaf.id); node && !this.#leaves.has(node); node = this.get(node.parentId)) {
@@ -91,6 +94,23 @@ export class CheckpointTree {
       [...(overlap < 0 ? this.nodes : this.nodes.slice(0, overlap)), ...newer],
       this.isComplete,
     );
+  }
+
+  /**
+   * This stretch and older checkpoints as one complete tree. It stays as it is if it has forked from one of the gaps.
+   *
+   * @param outline Oldest first. No fork starts or ends in its gaps.
+   */
+  bridgedTo(outline: readonly TreeNode[]): CheckpointTree {
+    const older = this.isComplete ? [] : outline.filter(({ id }) => !this.get(id));
+    if (!older.length) return this;
+    const nodes = [...older, ...this.nodes];
+    const ids = new Set(nodes.map(({ id }) => id));
+    const hasParent = ({ parentId }: TreeNode): boolean => !parentId || ids.has(parentId);
+    if (!this.nodes.slice(1).every(hasParent)) return this;
+    const bridge = (node: TreeNode, at: number): TreeNode =>
+      hasParent(node) ? node : { ...node, parentId: nodes[at - 1]?.id, added: undefined, isBridged: true };
+    return new CheckpointTree(nodes.map(bridge), true);
   }
 
   /** Each checkpoint holds the whole state, so it shares what it can with its nearest relative. */

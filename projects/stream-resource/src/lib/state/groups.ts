@@ -4,3 +4,7 @@ export function setMember<Item>(groups: Map<string, Set<Item>>, key: string, ite
   if (isMember) groups.set(key, (group ?? new Set<Item>()).add(item));
   else if (group?.delete(item) && !group.size) groups.delete(key);
 }
+
+export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+}

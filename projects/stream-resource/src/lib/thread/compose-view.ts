@@ -41,6 +41,7 @@ export function composeView(parts: Parts, scheduler: Scheduler, restoring: Threa
     restoring,
     error: failures.shown,
     branches: history.branches,
+    timeline: history.timeline,
   };
 }
 

@@ -7,6 +7,7 @@ import type { Branches } from '../state/branches';
 import type { Draft } from '../state/draft';
 import type { Subgraphs } from '../state/subgraphs';
 import type { OpenCallStatus } from '../state/tool-calls';
+import type { Timeline } from './branches/history';
 import type { Submission } from './outbox/submission';
 
 /** A thread at one moment. Each ref makes its signals from it, with its own options. */
@@ -42,4 +43,5 @@ export interface ThreadView {
   restoring: 'loading' | 'reloading' | undefined;
   error: StreamResourceError | undefined;
   branches: Branches;
+  timeline: Timeline;
 }

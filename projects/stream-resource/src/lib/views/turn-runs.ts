@@ -24,7 +24,7 @@ export async function findTurnRuns(
 
   const { store } = history;
   await store.load(() => !!forks?.every(({ forkedAt }) => store.tree.get(forkedAt))).finally(() => thread.publish());
-  const { tree, tip } = history.branches;
+  const { tree, tip } = history.timeline;
   const writers = new Map<string, string | undefined>();
   for (const node of tree.pathTo(tip)) {
     for (const at of node.isWrite ? [] : tree.addedBy(node)) writers.set(node.messages[at]!.key, node.runId);

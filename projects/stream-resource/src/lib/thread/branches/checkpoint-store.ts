@@ -1,7 +1,9 @@
+import type { RunRecord } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
 import { CheckpointTree } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
 import type { Link } from '../link';
+import { Outline } from './outline';
 
 /** A search for one checkpoint starts small and doubles, since each holds the whole state. */
 const FIRST_SEARCH_PAGE = 6;
@@ -12,6 +14,7 @@ export class CheckpointStore {
   readonly #link: Link;
   readonly #conversation: Conversation;
   #tree = new CheckpointTree();
+  #outline: Outline;
   #behind = 0;
   /** One request at a time, as each goes on from the last. */
   #chain: Promise<unknown> = Promise.resolve();
@@ -19,10 +22,17 @@ export class CheckpointStore {
   constructor(link: Link, conversation: Conversation) {
     this.#link = link;
     this.#conversation = conversation;
+    this.#outline = new Outline(link, conversation);
   }
 
+  /** The newest checkpoints, without a gap. */
   get tree(): CheckpointTree {
     return this.#tree;
+  }
+
+  /** Those, and what has been loaded around older forks. */
+  get outlined(): CheckpointTree {
+    return this.#outline.joinedTo(this.#tree);
   }
 
   /** How many checkpoints are thought to be newer than those loaded. */
@@ -36,11 +46,12 @@ export class CheckpointStore {
 
   clear(): void {
     this.#tree = new CheckpointTree();
+    this.#outline = new Outline(this.#link, this.#conversation);
   }
 
   /** Fetches what is new, then pages back until `isEnough` holds or nothing is left. */
   load(isEnough: () => boolean, limit = FIRST_SEARCH_PAGE): Promise<void> {
-    const loaded = this.#chain.then(async () => {
+    return this.#inTurn(async () => {
       if (!this.#link.exists) return;
       const behind = this.#behind;
       if (behind) await this.#loadNewer(Math.min(behind, LARGEST_PAGE));
@@ -50,8 +61,17 @@ export class CheckpointStore {
         this.#tree = this.#tree.withOlder(page, this.#conversation);
       }
     });
-    this.#chain = loaded.catch(() => undefined);
-    return loaded;
+  }
+
+  /** Never rejects: paging finds all that this does. */
+  loadOutline(runs: readonly RunRecord[], wanted?: RunRecord): Promise<void> {
+    return this.#inTurn(() => this.#outline.load(this.#tree, runs, wanted)).catch(() => undefined);
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#chain.then(work);
+    this.#chain = done.catch(() => undefined);
+    return done;
   }
 
   async #loadNewer(limit: number): Promise<void> {
@@ -63,7 +83,8 @@ export class CheckpointStore {
       const oldest = page.at(-1);
       if (!oldest || (before && oldest.checkpointId === before)) {
         // Nothing that we had is left.
-        this.#tree = new CheckpointTree().withOlder(newer, this.#conversation);
+        this.clear();
+        this.#tree = this.#tree.withOlder(newer, this.#conversation);
         return;
       }
       newer.push(...page);

@@ -2,7 +2,7 @@ import type { Snapshot } from '../../backend/snapshot';
 import { type StreamResourceError, unlessMissing, usageError } from '../../protocol/error';
 import { toList, type Values } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
-import { Branches, type Entry } from '../../state/branches';
+import type { Entry } from '../../state/branches';
 import type { Conversation } from '../../state/conversation';
 import { idOf } from '../../state/message';
 import { tasksOf } from '../../state/tasks';
@@ -26,7 +26,7 @@ export function beginFork(parts: Parts, intent: Intent): FindStart | undefined {
   const { conversation } = model;
   if (intent.kind === 'edit' || intent.kind === 'regenerate') {
     const at = forkPosition(conversation, intent);
-    const located = locate(parts, conversation.base[at]!);
+    const located = history.locate(conversation.base[at]!).then((entry) => entry ?? Promise.reject(inNoCheckpoint()));
     conversation.cut(intent.kind === 'edit' ? at : at + 1);
     return async (signal) => {
       const start = startOf(parts, intent, await abortable(signal, located));
@@ -89,21 +89,12 @@ function firstShown(base: readonly BaseMessage[], candidates: readonly BaseMessa
   throw inNoCheckpoint();
 }
 
-/** Pages back to where the message was stored. It is asked before the view is cut, and holds on to the whole list. */
-function locate({ model, history }: Parts, { key }: BaseMessage): Promise<Entry> {
-  const { messages } = model.conversation.transcript;
-  const branches = (): Branches => new Branches(history.store.tree, history.branches.tip, messages);
-  return history.store
-    .load(() => branches().knows(key))
-    .then(() => branches().entryOf(key) ?? Promise.reject(inNoCheckpoint()));
-}
-
 /** A regeneration runs without input from the checkpoint that stored the message. An edit runs from the one before. */
 function startOf(parts: Parts, intent: Edit | Regeneration, entry: Entry): StartPoint {
   const { node, at } = entry;
   if (intent.kind === 'edit') return startBefore(parts, entry, intent.replacement);
   if (tasksOf(node).length || at === node.messages.length - 1) {
-    const parent = parts.history.store.tree.get(node.parentId);
+    const parent = parts.history.store.outlined.get(node.parentId);
     return { checkpointId: node.id, input: null, beforeTurn: parent?.input && parent };
   }
   // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again, in the same way.
@@ -116,7 +107,7 @@ function startBefore(
   { node, at }: Entry,
   replacement: unknown,
 ): StartPoint {
-  const { tree } = history.store;
+  const tree = history.store.outlined;
   const parent = tree.get(node.parentId);
   if (!parent) {
     throw usageError('This message has no checkpoint before it to fork from.', ngDevMode && 'Start a new thread.');

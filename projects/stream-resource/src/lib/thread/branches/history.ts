@@ -1,5 +1,10 @@
-import { Branches } from '../../state/branches';
+import type { RunRecord } from '../../backend/run';
+import { toList } from '../../protocol/json';
+import type { BaseMessage } from '../../protocol/messages';
+import { Branches, type Entry } from '../../state/branches';
+import type { CheckpointTree, TreeNode } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
+import { idOf } from '../../state/message';
 import type { Failures } from '../failures';
 import type { Link } from '../link';
 import { CheckpointStore } from './checkpoint-store';
@@ -7,6 +12,15 @@ import { LATEST, nextSelection, olderBranchIn, type Selection, type SelectionSte
 
 /** What `history()` starts with, and `loadMoreHistory()` adds. */
 const PAGE = 20;
+/** An outline takes about this many runs for each fork. Where that is all of them, paging takes fewer requests. */
+const RUNS_PER_FORK = 3;
+
+/** What `history()` and `checkpoints()` list. */
+export interface Timeline {
+  tree: CheckpointTree;
+  /** The newest checkpoint of what is shown, once the tree reaches it. */
+  tip: TreeNode | undefined;
+}
 
 /** Keeps as many checkpoints loaded as the app reads, and knows which branch of them is shown. */
 export class History {
@@ -43,12 +57,36 @@ export class History {
   }
 
   get branches(): Branches {
-    const { tree } = this.store;
+    const tree = this.store.outlined;
     const tip = tree.get(tipOf(this.#selection)) ?? tree.nodes.at(-1);
     const { messages } = this.#conversation.transcript;
     const old = this.#branches;
     if (old?.tree === tree && old.tip === tip && old.committed === messages) return old;
     return (this.#branches = new Branches(tree, tip, messages));
+  }
+
+  get timeline(): Timeline {
+    const { tree } = this.store;
+    return { tree, tip: tree.get(this.branches.tip?.id) };
+  }
+
+  /** Whether enough is loaded to show this checkpoint. `history()` has no gaps, so what reads it needs more. */
+  reaches(id: string | undefined): boolean {
+    return !!(this.#demand === 'page' ? this.store.tree : this.store.outlined).get(id);
+  }
+
+  /** Loads the checkpoint that stored a message. It is asked before the view is cut, and holds on to the whole list. */
+  async locate({ key, id }: BaseMessage): Promise<Entry | undefined> {
+    const { transcript, messagesKey } = this.#conversation;
+    const find = (): [isKnown: boolean, entry: Entry | undefined] => {
+      const branches = new Branches(this.store.outlined, this.branches.tip, transcript.messages);
+      const entry = branches.entryOf(key);
+      const isExact = !entry || (!entry.node.isBridged && this.reaches(entry.node.parentId));
+      return [branches.knows(key) && isExact, entry];
+    };
+    const hasSent = ({ input }: RunRecord): boolean => !!id && toList(input?.[messagesKey]).map(idOf).includes(id);
+    await this.#seek(() => find()[0], undefined, hasSent);
+    return find()[1];
   }
 
   move(step: SelectionStep): void {
@@ -79,7 +117,7 @@ export class History {
   }
 
   loadMore(): Promise<void> {
-    const oldest = (): unknown => this.store.tree.pathTo(this.branches.tip)[0];
+    const oldest = (): unknown => this.store.tree.pathTo(this.timeline.tip)[0];
     const before = oldest();
     this.#watch();
     // A page can hold nothing but other branches.
@@ -120,15 +158,36 @@ export class History {
     if (this.#demand === 'none' || !this.#link.exists) return Promise.resolve();
     return this.#report(async () => {
       if (this.#demand === 'page' || store.tree.nodes.length) {
-        await store.load(() => this.#demand !== 'page' || store.tree.nodes.length >= PAGE, PAGE);
+        const hasPage = (): boolean => store.tree.nodes.length >= PAGE && !!this.timeline.tip;
+        await store.load(() => this.#demand !== 'page' || hasPage(), PAGE);
       }
       if (!this.#wanted.size) return;
-      if (this.#forks === 'unasked' && !store.tree.isComplete) {
-        this.#forks = (await this.#link.call('forks', {}).catch(() => undefined)) ?? 'untold';
-      }
-      await store.load(() => [...this.#wanted].every((key) => this.knowsVersions(key)));
+      const runs = this.#forks === 'unasked' && !store.tree.isComplete ? await this.#fetchLineage() : undefined;
+      await this.#seek(() => [...this.#wanted].every((key) => this.knowsVersions(key)), runs);
       this.#wanted.clear();
     });
+  }
+
+  /**
+   * Loads the newest checkpoints, then those around the forks, and only then all between, until `isEnough` holds.
+   *
+   * @param lineage Where it has just been fetched.
+   */
+  async #seek(isEnough: () => boolean, lineage?: RunRecord[], isWanted?: (run: RunRecord) => boolean): Promise<void> {
+    const { store } = this;
+    const isDone = (): boolean => store.tree.isComplete || isEnough();
+    await store.load(() => store.tree.nodes.length > 0 || isEnough());
+    const runs = isDone() || this.#forks === 'untold' ? [] : (lineage ?? (await this.#fetchLineage()));
+    if (runs.length > RUNS_PER_FORK * runs.filter(({ forkedAt }) => forkedAt).length) {
+      await store.loadOutline(runs, isWanted && runs.find(isWanted));
+    }
+    await store.load(isEnough);
+  }
+
+  async #fetchLineage(): Promise<RunRecord[]> {
+    const runs = await this.#link.call('lineage', {}).catch(() => undefined);
+    this.#forks = runs?.flatMap(({ forkedAt }) => forkedAt ?? []) ?? 'untold';
+    return runs ?? [];
   }
 
   #report(work: () => Promise<void>): Promise<void> {

@@ -31,13 +31,14 @@ export async function fetchLastState({ link, model, history }: Parts, signal = l
 export async function showBranch({ link, model, history }: Parts, id: string): Promise<boolean> {
   const { store } = history;
   if (!id && !history.viewed) return false;
-  if (store.behind || (id && !store.tree.get(id))) await store.load(() => !id || !!store.tree.get(id));
-  const latest = store.tree.nodes.at(-1);
-  const node = id ? store.tree.get(id) : latest;
+  if (store.behind || (id && !history.reaches(id))) await store.load(() => !id || history.reaches(id));
+  const tree = store.outlined;
+  const latest = tree.nodes.at(-1);
+  const node = id ? tree.get(id) : latest;
   if (!node) {
     throw usageError(`This thread has no branch "${id}".`, ngDevMode && 'Take an id from versions(message).branches.');
   }
-  const leaf = store.tree.leafOf(node);
+  const leaf = tree.leafOf(node);
   const checkpointId = leaf === latest ? undefined : leaf.id;
   if (checkpointId === history.viewed) return false;
   // A paused checkpoint changes with each answer, and history leaves out its subgraphs.
