@@ -41,13 +41,26 @@ const SCALES = [
 /** @type {[name: string, workload: string, size: number][]} */
 const GROWTHS = [
   ['Messages from one node', 'update', 1200],
-  ['Messages in one turn, with their versions', 'turn', 1000],
+  ['Messages in one turn', 'turn', 1000],
+  ['Messages in one input', 'input', 400],
+  ['Messages that a failed run leaves', 'failure', 400],
   ['Tool calls in one answer', 'calls', 400],
+  ['Tool calls in one approval', 'approval', 400],
   ['Parallel tasks of a node', 'nodes', 400],
   ['Parallel subgraphs', 'subgraphs', 400],
+  ['Parallel sub-agents', 'subAgents', 400],
+  ['Parallel sub-agents that pause', 'pausedAgents', 400],
   ['Parallel interrupts', 'interrupts', 400],
+  ['Interrupts answered at once', 'answers', 400],
+  ['Checkpoints', 'checkpoints', 1000],
+  ['Branches of one answer', 'branches', 400],
   ['Custom events before a restart', 'restart', 4000],
+  ['UI messages', 'cards', 400],
   ['Keys of the state', 'keys', 1000],
+  ['Queued sends', 'queue', 50],
+  ['Unsent messages', 'unsent', 100],
+  ['Open threads', 'threads', 50],
+  ['Threads in a list', 'list', 400],
 ];
 const MOST_TENFOLD_COST = 12;
 const MOST_TIMES_JSON = 3;

@@ -1,4 +1,4 @@
-// The bytes that versions() fetches on a thread of 50 turns, from the real server. Run `npm run build` first.
+// The bytes that edit() and versions() fetch on a thread of 50 turns, from the real server. Run `npm run build` first.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startAgentServer } from '../tools/agent-server.mjs';
 import { loadApplication } from './cpu/application.mjs';
@@ -68,15 +68,16 @@ async function threadOfAnotherClient() {
   return threadId;
 }
 
-/** @type {(threadId: string, at: number) => Promise<void>} */
-async function edit(threadId, at) {
-  const { agent } = await open(threadId);
-  const { error } = await agent.edit(/** @type {Message} */ (agent.messages().at(at)), PROMPT);
-  if (error) throw error;
-}
-
 /** @type {(bytes: number) => string} */
 const kB = (bytes) => `${Math.round(bytes / 1000).toLocaleString('en')} kB`;
+
+/** @type {(name: string, threadId: string, at: number) => Promise<void>} */
+async function edit(name, threadId, at) {
+  const { agent, traffic } = await open(threadId);
+  const kept = agent.messages().slice(0, at).length;
+  const { error } = await agent.edit(/** @type {Message} */ (agent.messages().at(at)), PROMPT);
+  row(!error && agent.messages().length === kept + 2, name, String(traffic.requests), kB(traffic.bytes));
+}
 
 /**
  * Reads the versions of `messages().slice(from, to)` on a new page, and checks the most that any of them has.
@@ -95,20 +96,20 @@ async function measure(name, threadId, range, most) {
 }
 
 try {
-  const [ours, theirs] = await Promise.all([threadOfOurs(), threadOfAnotherClient()]);
+  const [ours, other, theirs] = await Promise.all([threadOfOurs(), threadOfOurs(), threadOfAnotherClient()]);
   const state = await request(`/threads/${ours}/state`);
   const history = await request(`/threads/${ours}/history`, { limit: 1000 });
   console.log(`${TURNS} turns: ${kB(state.length)} of state, ${kB(history.length)} of history, uncompressed.\n`);
-  console.log('| `versions()` after a refresh | Requests | Fetched |\n| --- | --- | --- |');
-  await measure('Never forked: all messages', ours, [], 1);
-  await edit(ours, -2);
-  await measure('Last question edited: that message', ours, [-2, -1], 2);
-  await measure('Last question edited: the first message', ours, [0, 1], 1);
-  await measure('Last question edited: all messages', ours, [], 2);
-  await edit(ours, 0);
-  await measure('First question edited: that message', ours, [0, 1], 2);
-  await measure('Made by another client: the last message', theirs, [-1], 1);
-  await measure('Made by another client: all messages', theirs, [], 1);
+  row(true, 'After a refresh', 'Requests', 'Fetched');
+  await measure('Never forked: the versions of all messages', ours, [], 1);
+  await edit('Editing the last question', ours, -2);
+  await measure('Then the versions of all messages', ours, [], 2);
+  await edit('Editing the first question', other, 0);
+  await measure('Then the versions of all messages', other, [], 2);
+  await edit('Editing the middle question', ours, TURNS);
+  await measure('Then the versions of all messages', ours, [], 2);
+  await measure('Made by another client: the versions of the last message', theirs, [-1], 1);
+  await measure('Made by another client: the versions of all messages', theirs, [], 1);
 } finally {
   await server.stop();
 }

@@ -4,7 +4,7 @@ import { RUN_ID, THREAD_ID } from './workloads.mjs';
 /** @typedef {(url: string | URL | Request, init?: RequestInit) => Promise<Response>} Fetch */
 
 /** @type {(id: string, parent: string | null, messages: unknown[], tasks?: object[]) => object} */
-const state = (id, parent, messages, tasks = []) => ({
+export const state = (id, parent, messages, tasks = []) => ({
   values: { messages },
   next: tasks.map(() => 'ask'),
   tasks,

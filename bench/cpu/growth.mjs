@@ -1,52 +1,32 @@
-// Ours on one workload of growth-workloads.mjs, with every signal being read. Prints the CPU time in milliseconds.
+// Ours on one workload of growth-workloads.mjs or growth-visits.mjs. Prints the CPU time in milliseconds.
 import assert from 'node:assert/strict';
-import { loadApplication } from './application.mjs';
-import { installClock } from './clock.mjs';
 import { fakeFetch } from './fake-fetch.mjs';
+import { VISITS } from './growth-visits.mjs';
 import { ASKED, GROWTH } from './growth-workloads.mjs';
+import { cpuMs, openPage, render, settle } from './viewer.mjs';
 import { frames, inBursts, QUESTION, RUN_ID } from './workloads.mjs';
 
-const size = Number(process.argv[3]);
-const growth = GROWTH[process.argv[2] ?? '']?.(size);
-assert.ok(growth, `Name one of: ${Object.keys(GROWTH).join(', ')}.`);
-const text = frames([
-  ['metadata', { run_id: RUN_ID, attempt: 1 }],
-  ['values', { messages: ASKED }],
-  ...growth.events,
-  ['end', { run_id: RUN_ID, status: 'success' }],
-]).join('');
-const after = [...ASKED, ...(growth.added ?? [])];
-const feed = { reads: inBursts(Buffer.from(text)), before: [], after, answer: '', tasks: growth.tasks };
-
-let heard = 0;
-const { library, injector } = await loadApplication();
-const agent = library.streamResource({
-  assistantId: 'agent',
-  apiUrl: 'http://127.0.0.1',
-  fetch: fakeFetch(() => feed, read),
-  onCustomEvent: () => heard++,
-  injector,
-});
-
-/** @returns {void} */
-function read() {
-  advance(10);
-  void [agent.value(), agent.toolCalls(), agent.nodes(), agent.subgraphs(), agent.interrupts(), agent.history()];
+/** @type {(growth: import('./growth-workloads.mjs').Growth) => import('./growth-visits.mjs').Visit} */
+function sending({ events, added = [], tasks, fails, count }) {
+  const text = frames([
+    ['metadata', { run_id: RUN_ID, attempt: 1 }],
+    ['values', { messages: ASKED }],
+    ...events,
+    fails ? ['error', { message: 'Failed.' }] : ['end', { run_id: RUN_ID, status: 'success' }],
+  ]).join('');
+  const feed = { reads: inBursts(Buffer.from(text)), before: [], after: [...ASKED, ...added], answer: '', tasks };
+  const page = openPage({ fetch: fakeFetch(() => feed, render) });
+  return async () => {
+    await page.agent.submit({ messages: [QUESTION] });
+    await settle();
+    assert.equal(page.agent.error()?.code, fails ? 'graph' : undefined);
+    return count(page);
+  };
 }
 
-globalThis.gc?.();
-const advance = installClock();
-const started = process.cpuUsage();
-await agent.submit({ messages: [QUESTION] });
-// The first pass asks for the history, and the last has it.
-for (let pass = 0; pass < 20; pass++) {
-  for (const message of agent.messages()) agent.versions(message);
-  await new Promise(setImmediate);
-  read();
-}
-const { user, system } = process.cpuUsage(started);
-
-assert.equal(agent.error(), undefined);
-assert.equal(growth.count(agent, heard), size);
-console.log((user + system) / 1000);
+const [name, size] = [process.argv[2] ?? '', Number(process.argv[3])];
+const growth = GROWTH[name]?.(size);
+const visit = growth ? sending(growth) : VISITS[name]?.(size);
+assert.ok(visit, `Name one of: ${Object.keys({ ...GROWTH, ...VISITS }).join(', ')}.`);
+console.log(await cpuMs(async () => assert.equal(await visit(), size)));
 process.exit();

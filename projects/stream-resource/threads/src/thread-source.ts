@@ -68,10 +68,10 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       await this.#readPending(rows.items.filter(matches).slice(0, size), signal);
     signal.throwIfAborted();
     this.changed.clear();
-    const items = rows.items.map((row) => ({
-      ...row,
-      interrupts: this.#pending.get(versionOf(row)) ?? row.interrupts,
-    }));
+    const items = rows.items.map((row) => {
+      const interrupts = this.#pending.size ? this.#pending.get(versionOf(row)) : undefined;
+      return interrupts ? { ...row, interrupts } : row;
+    });
     return { ...rows, items };
   }
 

@@ -2,7 +2,7 @@ import type { Snapshot, Task } from '../backend/snapshot';
 import { asString, isRecord, toList, type Values } from '../protocol/json';
 import { idOf } from '../state/message';
 import { isEqual } from '../state/share';
-import { isWithin } from '../state/tasks';
+import { withinAny } from '../state/tasks';
 import { INTERRUPT } from './parse-state';
 
 type Fetched = Omit<Snapshot, 'state'>;
@@ -19,6 +19,8 @@ export class CatchUp {
   readonly #isOfRun: boolean;
   /** The tasks whose writes the state shows ahead of any snapshot. */
   readonly #finished: Task[];
+  readonly #isInFinished: ReturnType<typeof withinAny>;
+  readonly #isInListed: ReturnType<typeof withinAny>;
   #isReached: boolean;
   #isFromStart = false;
   #isBehind = false;
@@ -35,6 +37,8 @@ export class CatchUp {
     this.#isOfRun = fetched.runId === runId;
     this.#isReached = !this.#isOfRun && !!fetched.runId;
     this.#finished = this.#tasks.filter(({ writes }) => writes);
+    this.#isInFinished = withinAny(this.#finished);
+    this.#isInListed = withinAny(this.#tasks);
   }
 
   get isDone(): boolean {
@@ -55,8 +59,7 @@ export class CatchUp {
   }
 
   #coversToken(task: string | undefined): boolean {
-    if (this.#finished.some((finished) => isWithin(task, finished))) return true;
-    return this.#isBehind && !this.#reach(this.#tasks.some((listed) => isWithin(task, listed)));
+    return this.#isInFinished(task) || (this.#isBehind && !this.#reach(this.#isInListed(task)));
   }
 
   #coversSnapshot(snapshot: Values): boolean {
@@ -67,7 +70,7 @@ export class CatchUp {
 
   #hearUpdate(outputs: Values): void {
     this.#hasAsked ||= INTERRUPT in outputs;
-    if (this.#checkpointId || !this.#finished.length) return;
+    if (this.#isReached || this.#checkpointId || !this.#finished.length) return;
     // With a sibling's writes in it, the state equals no snapshot. The next one is past it.
     const written = this.#finished.flatMap(({ writes }) => this.#messagesIn(writes!));
     const isAtStep = this.#replayed + written.length >= this.#messagesIn(this.#fetched.values).length;

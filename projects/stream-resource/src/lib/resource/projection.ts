@@ -3,12 +3,13 @@ import type { StreamResourceError } from '../protocol/error';
 import { toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageOrigin } from '../protocol/messages';
 import type { QueuedSubmission, RunOutcome, ToolCall, UnsentSubmission } from '../protocol/progress';
+import type { Timeline } from '../state/checkpoint-tree';
 import type { Draft } from '../state/draft';
+import { addToGroup } from '../state/groups';
 import { toMessage } from '../state/message';
 import { shareFields, shareItems } from '../state/share';
 import type { Asking } from '../state/subgraphs';
 import { ToolCalls } from '../state/tool-calls';
-import type { Timeline } from '../thread/branches/history';
 import type { Submission } from '../thread/outbox/submission';
 import type { ThreadView } from '../thread/thread-view';
 import { defaultsIn, mismatchIn, validate } from './schema';
@@ -81,6 +82,8 @@ export class Projection {
     const { of } = this.#subjects;
     const messagesKey = this.#messagesKey;
     const { values, restoring, isLoading, interrupts, branches } = view;
+    const before = this.#view as ThreadView | undefined;
+    const isSameQueue = view.waiting === before?.waiting && view.starting === before.starting;
     const hidden = new Set(view.kept.filter((draft) => !this.#shows(draft)).map(({ key }) => key));
     const base = hidden.size ? view.base.filter(({ key }) => !hidden.has(key)) : view.base;
     this.#view = hidden.size ? { ...view, base } : view;
@@ -109,8 +112,8 @@ export class Projection {
       branches,
       layers: { settled: this.#before, drafts: view.tail },
       isThreadLoading: !!restoring,
-      queue: view.queued.map((submission) => this.#entryFor(submission)),
-      unsent: view.unsent.map((submission) => this.#unsentEntryFor(submission, messages)),
+      queue: isSameQueue ? of.queue.value : this.#queueOf(view),
+      unsent: this.#unsentEntriesFor(view.unsent, messages),
       toolCalls: this.#pairing(tail),
       subgraphs: view.subgraphs.list(askingOf(view)),
     });
@@ -170,18 +173,33 @@ export class Projection {
     return isShown;
   }
 
+  #queueOf({ waiting, starting }: ThreadView): QueuedSubmission[] {
+    return waiting
+      .filter(({ submission }) => submission !== starting && submission.intent.given !== undefined)
+      .map(({ submission }) => this.#entryFor(submission));
+  }
+
   #entryFor(submission: Submission): QueuedSubmission {
-    const entry = this.#queued.get(submission) ?? {
-      input: submission.intent.given,
-      cancel: () => this.#host.discard(submission),
-    };
-    this.#queued.set(submission, entry);
+    let entry = this.#queued.get(submission);
+    if (!entry) {
+      entry = { input: submission.intent.given, cancel: () => this.#host.discard(submission) };
+      this.#queued.set(submission, entry);
+    }
     return entry;
   }
 
-  #unsentEntryFor(submission: Submission, shown: readonly BaseMessage[]): UnsentSubmission {
-    const { intent, rowKeys } = submission;
-    const messages = shown.filter(({ key }) => rowKeys.includes(key));
+  #unsentEntriesFor(unsent: readonly Submission[], shown: readonly BaseMessage[]): UnsentSubmission[] {
+    const owners = new Map(unsent.flatMap((submission) => submission.rowKeys.map((key) => [key, submission] as const)));
+    const rows = new Map<Submission, BaseMessage[]>();
+    for (const message of owners.size ? shown : []) {
+      const owner = owners.get(message.key);
+      if (owner) addToGroup(rows, owner, message);
+    }
+    return unsent.map((submission) => this.#unsentEntryFor(submission, rows.get(submission) ?? []));
+  }
+
+  #unsentEntryFor(submission: Submission, messages: BaseMessage[]): UnsentSubmission {
+    const { intent } = submission;
     const old = this.#unsent.get(submission);
     if (old && shareItems(old.messages, messages) === old.messages) return old;
     const entry: UnsentSubmission = {

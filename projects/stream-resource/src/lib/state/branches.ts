@@ -1,6 +1,7 @@
 import type { BaseMessage } from '../protocol/messages';
 import type { MessageVersions } from '../protocol/progress';
 import type { CheckpointTree, TreeNode } from './checkpoint-tree';
+import { addToGroup } from './groups';
 import { isEqual } from './share';
 
 /** Where a message entered the thread: the oldest checkpoint that holds it, and its position there. */
@@ -20,6 +21,7 @@ export class Branches {
   #positions: Map<string, number> | undefined;
   #repeatedIds: Set<string | undefined> | undefined;
   #abandoned: MessageVersions | undefined;
+  #earlier: { base: readonly BaseMessage[]; keys: Set<string> } | undefined;
   #turnStarts: number[] | undefined;
   readonly #knownTurns = new Map<number, boolean>();
   readonly #rivals = new Map<TreeNode, Rival[]>();
@@ -72,15 +74,22 @@ export class Branches {
     let versions = this.#versions.get(message.key);
     if (!versions) {
       const position = this.#positionOf(message.key);
-      // One that was left behind in an earlier turn has no place in the tree.
-      const at = position === undefined ? base.findIndex(({ key }) => key === message.key) : -1;
-      if (at < 0 || at > base.lastIndexOf(this.committed.at(-1)!)) {
+      if (position !== undefined || !this.#earlierIn(base).has(message.key)) {
         versions = this.#find(message, position ?? this.committed.length);
       }
       versions ??= { index: 0, branches: [this.tip?.id ?? ''] };
       this.#versions.set(message.key, versions);
     }
     return this.#withAbandoned(versions, message, base);
+  }
+
+  /** The keys before the last committed message. One of those that was left behind has no place in the tree. */
+  #earlierIn(base: readonly BaseMessage[]): Set<string> {
+    if (this.#earlier?.base !== base) {
+      const before = base.slice(0, base.lastIndexOf(this.committed.at(-1)!) + 1);
+      this.#earlier = { base, keys: new Set(before.map(({ key }) => key)) };
+    }
+    return this.#earlier.keys;
   }
 
   /** A regeneration that was stopped has left no answer to show versions on, so they go to the message before it. */
@@ -117,8 +126,10 @@ export class Branches {
   }
 
   #around({ node, offset }: Entry): MessageVersions {
+    const nthIn = (adding: TreeNode, nth: number): BaseMessage | undefined =>
+      adding.messages[this.tree.addedBy(adding)[nth]!];
     const agree = (a: TreeNode, b: TreeNode, nth: number): boolean =>
-      a === b || isSameMessage(a.messages[this.tree.addedBy(a)[nth]!], b.messages[this.tree.addedBy(b)[nth]!]);
+      a === b || isSameMessage(nthIn(a, nth), nthIn(b, nth));
     if (!this.#rivals.has(node)) {
       const rivals = this.#firstAdding(this.tree.get(node.parentId), node).map((rival): Rival => {
         const differs = this.tree.addedBy(node).findIndex((_, nth) => !agree(node, rival, nth));
@@ -129,9 +140,12 @@ export class Branches {
     // One input can hold several messages. Its versions belong to the first that differs.
     const rivals = this.#rivals.get(node)!.flatMap(([rival, common]) => (common < offset ? [] : rival));
     const versions: TreeNode[] = [];
+    const placesById = new Map<string | undefined, number[]>();
     for (const rival of rivals) {
-      const same = versions.findIndex((version) => agree(version, rival, offset));
-      versions[same < 0 ? versions.length : same] = rival;
+      const id = nthIn(rival, offset)?.id;
+      const same = id ? placesById.get(id)?.find((at) => agree(versions[at]!, rival, offset)) : undefined;
+      if (same === undefined) addToGroup(placesById, id, versions.length);
+      versions[same ?? versions.length] = rival;
     }
     return {
       index: versions.findIndex((version) => agree(version, node, offset)),
@@ -153,9 +167,9 @@ export class Branches {
     for (const open = [...this.tree.childrenOf(top.id)]; open.length;) {
       const node = open.pop()!;
       if (this.tree.addedBy(node).length) found.push(node);
-      else open.push(...this.tree.childrenOf(node.id));
+      else for (const child of this.tree.childrenOf(node.id)) open.push(child);
     }
-    return found.length > 1 ? this.tree.nodes.filter((node) => found.includes(node)) : found;
+    return this.tree.oldestFirst(found);
   }
 
   /** The oldest loaded checkpoint with the same messages as this one. Edits of one message fork anywhere below it. */

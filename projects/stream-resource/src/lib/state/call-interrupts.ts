@@ -10,15 +10,18 @@ import { isEqual } from './share';
  * @param areAll The run has paused, so no call is still at work and no interrupt still to come.
  */
 export function assignInterrupts(calls: readonly ToolCall[], interrupts: readonly Interrupt[], areAll: boolean): void {
+  const open = new Set(calls.filter(({ interruptId }) => interruptId === undefined));
+  const assign = (request: Values, interruptId: string): void => {
+    for (const call of open) {
+      if (isRequested(call, request) && open.delete(call)) return void (call.interruptId = interruptId);
+    }
+  };
   const unnamed = interrupts.filter(({ id, value }) => {
     const named = isRecord(value) ? requestsIn(value) : [];
-    for (const request of named) {
-      const call = calls.find((open) => open.interruptId === undefined && isRequested(open, request));
-      if (call) call.interruptId = id;
-    }
+    for (const request of named) assign(request, id);
     return !named.length;
   });
-  const left = calls.filter(({ interruptId }) => interruptId === undefined);
+  const left = [...open];
   // One question holds up them all. Tools that each ask one are listed in the order of their calls.
   if (!areAll || (unnamed.length !== 1 && unnamed.length !== left.length)) return;
   left.forEach((call, at) => (call.interruptId = (unnamed[at] ?? unnamed[0])!.id));

@@ -1,44 +1,98 @@
-// Most servers do not say that a subgraph runs in a tool, or for which call. The parent's open calls tell.
 import { isRecord } from '../protocol/json';
-import type { MessageToolCall } from '../protocol/messages';
+import type { BaseMessage, MessageToolCall } from '../protocol/messages';
+import { addToGroup, setMember } from './groups';
 import type { Link, Scope } from './scope';
 import { openCallsOf } from './tool-calls';
 
-/** The calls that a subgraph may serve. */
-function callsAround({ outer, inherited }: Scope): MessageToolCall[] {
-  return openCallsOf(outer?.messages ?? inherited.messages);
+/** The calls that a subgraph may serve, and those calls by their id, their name and each text among their arguments. */
+interface OpenCalls {
+  all: MessageToolCall[];
+  byText: Map<string | undefined, MessageToolCall[]>;
 }
 
-/** @param siblings The other sub-agents of its conversation that have not finished. */
-export function guessLink(scope: Scope, siblings: readonly Scope[], hasSnapshot: boolean): Link | undefined {
-  const { name, own, values, transcript } = scope;
-  const calls = callsAround(scope);
-  // A subgraph that is a node of its own is handed the conversation; a tool hands it a task.
-  const carriesOn = hasSnapshot && own.length < transcript.messages.length;
-  if (name !== 'tools' && !(calls.length && (!carriesOn || /tool/i.test(name)))) return undefined;
-  const taken = new Set(siblings.map(({ status, link }) => status === 'running' && link?.call?.id));
-  const free = calls.filter(({ id }) => !taken.has(id));
-  const given = hasSnapshot ? stringsIn([own.map(({ text }) => text), values]).join('\n') : '';
-  const candidates = free.length ? free : calls;
-  const scores = candidates.map(({ args }) =>
-    stringsIn(args).reduce((sum, text) => sum + (given.includes(text) ? text.length : 0), 0),
-  );
-  return { call: candidates[scores.indexOf(Math.max(...scores))], isSure: false };
+/** Most servers do not say that a subgraph runs in a tool, or for which call. The parent's open calls tell. */
+export class CallLinks {
+  /** The unfinished sub-agents, by the path of the conversation that holds their call, and its id. */
+  readonly #serving = new Map<string, Set<Scope>>();
+  readonly #open = new WeakMap<readonly BaseMessage[], OpenCalls>();
+
+  serving(owner: string, toolCallId: string | undefined): Scope[] {
+    return [...(this.#serving.get(`${owner}|${toolCallId}`) ?? [])];
+  }
+
+  /** Call it again whenever the subgraph's status changes. */
+  link(scope: Scope, link: Link | undefined): void {
+    const key = (): string => `${ownerAround(scope)}|${scope.link?.call?.id}`;
+    setMember(this.#serving, key(), scope, false);
+    scope.link = link;
+    if (link && scope.status !== 'done') setMember(this.#serving, key(), scope);
+  }
+
+  clear(): void {
+    this.#serving.clear();
+  }
+
+  guess(scope: Scope, hasSnapshot: boolean): Link | undefined {
+    const { name, own, values, transcript } = scope;
+    const { all, byText } = this.#callsAround(scope);
+    // A subgraph that is a node of its own is handed the conversation; a tool hands it a task.
+    const carriesOn = hasSnapshot && own.length < transcript.messages.length;
+    if (name !== 'tools' && !(all.length && (!carriesOn || /tool/i.test(name)))) return undefined;
+    const isFree = (call: MessageToolCall): boolean =>
+      !this.#othersOn(call, scope).some(({ status }) => status === 'running');
+    // The task is mostly an argument as it stands, and then the other calls need no look.
+    let candidates = byText.get(own.at(-1)?.text)?.filter(isFree) ?? [];
+    if (!candidates.length) candidates = all.filter(isFree);
+    if (!candidates.length) candidates = all;
+    const given = hasSnapshot ? stringsIn([own.map(({ text }) => text), values]).join('\n') : '';
+    const scores = candidates.map(({ args }) =>
+      stringsIn(args).reduce((sum, text) => sum + (given.includes(text) ? text.length : 0), 0),
+    );
+    return { call: candidates[scores.indexOf(Math.max(...scores))], isSure: false };
+  }
+
+  /** A better guess, once the sub-agent's name is known: a call that names it, and whose own sub-agent it does not name. */
+  callNaming(scope: Scope): MessageToolCall | undefined {
+    const isSettled = ({ link, agentName }: Scope): boolean => !link || link.isSure || names(link.call, agentName);
+    if (isSettled(scope) || !scope.agentName) return undefined;
+    return this.#callsAround(scope)
+      .byText.get(scope.agentName)
+      ?.find((call) => names(call, scope.agentName) && !this.#othersOn(call, scope).some(isSettled));
+  }
+
+  /** A call that the server has named. A run that is joined late replays sub-agents whose calls have their results. */
+  callWithId(scope: Scope, id: string): Link['call'] {
+    const has = (call: MessageToolCall): boolean => call.id === id;
+    const calls =
+      this.#callsAround(scope).byText.get(id) ??
+      messagesAround(scope).findLast(({ tool_calls }) => tool_calls?.some(has))?.tool_calls;
+    return calls?.find(has) ?? { id };
+  }
+
+  #othersOn({ id }: MessageToolCall, scope: Scope): Scope[] {
+    return this.serving(ownerAround(scope), id).filter((other) => other !== scope);
+  }
+
+  #callsAround(scope: Scope): OpenCalls {
+    const messages = messagesAround(scope);
+    let open = this.#open.get(messages);
+    if (!open) {
+      this.#open.set(messages, (open = { all: openCallsOf(messages), byText: new Map() }));
+      for (const call of open.all) {
+        for (const text of stringsIn([call.id, call.name, call.args])) addToGroup(open.byText, text, call);
+      }
+    }
+    return open;
+  }
 }
 
-/** A better guess, once the sub-agent's name is known: a call that names it, and whose own sub-agent it does not name. */
-export function callNaming(scope: Scope, siblings: readonly Scope[]): MessageToolCall | undefined {
-  const isSettled = ({ link, agentName }: Scope): boolean => !link || link.isSure || names(link.call, agentName);
-  if (!scope.agentName || isSettled(scope)) return undefined;
-  const taken = new Set(siblings.filter(isSettled).map(({ link }) => link?.call?.id));
-  return callsAround(scope).find((call) => !taken.has(call.id) && names(call, scope.agentName));
+/** The path of the conversation that holds a subgraph's call. */
+export function ownerAround({ outer }: Scope): string {
+  return outer?.owner ?? '';
 }
 
-/** A call that the server has named. A run that is joined late replays sub-agents whose calls have their results. */
-export function callWithId({ outer, inherited }: Scope, id: string): Link['call'] {
-  const has = (call: MessageToolCall): boolean => call.id === id;
-  const messages = outer?.messages ?? inherited.messages;
-  return messages.findLast(({ tool_calls }) => tool_calls?.some(has))?.tool_calls?.find(has) ?? { id };
+function messagesAround({ outer, inherited }: Scope): readonly BaseMessage[] {
+  return outer?.messages ?? inherited.messages;
 }
 
 function names(call: Link['call'], agent: string | undefined): boolean {

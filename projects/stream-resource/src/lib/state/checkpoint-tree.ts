@@ -20,9 +20,16 @@ export interface TreeNode extends Snapshot {
   isBridged?: boolean;
 }
 
+/** What `history()` and `checkpoints()` list. */
+export interface Timeline {
+  tree: CheckpointTree;
+  /** The newest checkpoint of what is shown, once the tree reaches it. */
+  tip: TreeNode | undefined;
+}
+
 /** The checkpoints loaded so far, of all branches. Unless bridged, they are an unbroken stretch of the newest. Immutable. */
 export class CheckpointTree {
-  readonly #byId: Map<string | undefined, TreeNode>;
+  readonly #positions: Map<string | undefined, number>;
   readonly #children = new Map<string | undefined, TreeNode[]>();
   readonly #leaves = new Map<TreeNode, TreeNode>();
 
@@ -32,7 +39,7 @@ export class CheckpointTree {
     /** Nothing older is left on the server. */
     readonly isComplete = false,
   ) {
-    this.#byId = new Map(nodes.map((node) => [node.id, node]));
+    this.#positions = new Map(nodes.map(({ id }, at) => [id, at]));
     for (const node of nodes) addToGroup(this.#children, node.parentId, node);
     // A leaf is newer than all above it, so a walk up from each, newest first, gives every node its newest.
     for (const leaf of [...nodes].reverse()) {
@@ -43,7 +50,11 @@ export class CheckpointTree {
   }
 
   get(id: string | undefined): TreeNode | undefined {
-    return this.#byId.get(id);
+    return this.nodes[this.#positions.get(id)!];
+  }
+
+  oldestFirst(nodes: TreeNode[]): TreeNode[] {
+    return nodes.sort((a, b) => this.#positions.get(a.id)! - this.#positions.get(b.id)!);
   }
 
   childrenOf(id: string | undefined): readonly TreeNode[] {
@@ -89,11 +100,8 @@ export class CheckpointTree {
   /** @param page Newest first, reaching back to a loaded checkpoint or to the child of the newest. */
   withNewer(page: readonly Snapshot[], live: Conversation): CheckpointTree {
     const newer = this.#read([...page].reverse(), undefined, live);
-    const overlap = this.nodes.findIndex(({ id }) => id === newer[0]?.id);
-    return new CheckpointTree(
-      [...(overlap < 0 ? this.nodes : this.nodes.slice(0, overlap)), ...newer],
-      this.isComplete,
-    );
+    const before = this.nodes.slice(0, this.#positions.get(newer[0]?.id));
+    return new CheckpointTree([...before, ...newer], this.isComplete);
   }
 
   /**

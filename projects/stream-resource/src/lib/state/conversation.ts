@@ -6,7 +6,7 @@ import { Keys } from './keys';
 import { idOf, toMessage } from './message';
 import { Overlay } from './overlay';
 import { share, shareWithin } from './share';
-import { isWithin, tasksOf, waitingTasksOf } from './tasks';
+import { tasksOf, waitingTasksOf, withinAny } from './tasks';
 import { Transcript } from './transcript';
 
 /** The root graph's committed state, and what lies over it until the server commits again. */
@@ -93,17 +93,17 @@ export class Conversation {
   adopt(snapshot: Snapshot): void {
     let { values } = snapshot;
     const tasks = tasksOf(snapshot);
-    const unfinished = tasks.filter(({ writes }) => !writes);
+    const [isListed, isUnfinished] = [withinAny(tasks), withinAny(tasks.filter(({ writes }) => !writes))];
     const messages = values[this.messagesKey];
     // A thread that arrives in one piece would otherwise hold each message's metadata and empty fields apart.
     if (Array.isArray(messages) && !this.transcript.raw.length) {
       values = { ...values, [this.messagesKey]: shareWithin(messages) };
     }
-    this.commit(values, ({ source }) => !unfinished.some((task) => isWithin(source?.task, task)));
+    this.commit(values, ({ source }) => !isUnfinished(source?.task));
     // Where events were missed, a draft can be left from a step or an attempt before the one that has paused.
     for (const draft of waitingTasksOf(snapshot).length ? this.overlay.live : []) {
       const namespace = draft.source?.task;
-      draft.isInternal ||= !!namespace?.includes(':') && !tasks.some((task) => isWithin(namespace, task));
+      draft.isInternal ||= !!namespace?.includes(':') && !isListed(namespace);
     }
     if (waitingTasksOf(snapshot).length) this.#recall(snapshot.input);
     this.#writers = tasks.flatMap(({ name, writes }) => toList(writes?.[this.messagesKey]).map(() => name));

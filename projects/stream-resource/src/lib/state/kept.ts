@@ -1,5 +1,6 @@
 import type { BaseMessage } from '../protocol/messages';
 import type { Draft } from './draft';
+import { addToGroup } from './groups';
 import type { Keys } from './keys';
 
 interface Entry {
@@ -26,12 +27,17 @@ export interface ParkedRow {
 export class Kept {
   #entries: Entry[] = [];
   #merged: { committed: BaseMessage[]; entries: Entry[]; messages: BaseMessage[] } | undefined;
+  #listed: { entries: Entry[]; trailing: readonly Draft[]; drafts: Draft[]; keys: Set<string> } | undefined;
 
   /** Input that has no place in the conversation yet. It shows after all else, until the user sends more. */
   trailing: readonly Draft[] = [];
 
-  get drafts(): Draft[] {
-    return this.#entries.map(({ draft }) => draft).concat(this.trailing);
+  get drafts(): readonly Draft[] {
+    return this.#list().drafts;
+  }
+
+  has(key: string): boolean {
+    return this.#list().keys.has(key);
   }
 
   anchor(committed: readonly BaseMessage[]): void {
@@ -46,8 +52,9 @@ export class Kept {
   }
 
   park(committed: readonly BaseMessage[], keys: Keys): ParkedRow[] {
+    const [ids, gapAfter] = [keys.ids, gapsIn(committed)];
     const named = (key: string | undefined): Neighbour | undefined =>
-      key ? { id: keys.idOf(key), at: committed.findLastIndex((message) => message.key === key) } : undefined;
+      key ? { id: ids.get(key), at: gapAfter(key) - 1 } : undefined;
     return [
       ...this.#entries.map(({ draft, after, before }) => ({ draft, after: named(after), before: named(before) })),
       ...this.trailing.map((draft) => ({ draft })),
@@ -59,14 +66,14 @@ export class Kept {
     const keyOf = (named?: Neighbour): string | undefined =>
       named && (named.id ? keys.of(named.id) : (committed[named.at]?.key ?? keys.mint()));
     const stored = new Set(committed.map(({ id }) => id));
+    const gapAfter = gapsIn(committed);
     const entries: Entry[] = [];
     const trailing: Draft[] = [];
     for (const { draft, ...row } of rows) {
       const after = keyOf(row.after);
-      const next = committed[committed.findLastIndex(({ key }) => key === after) + 1 || (after ? -1 : 0)];
-      const entry = { draft, after, before: keyOf(row.before) ?? next?.key };
+      const entry = { draft, after, before: keyOf(row.before) ?? committed[gapAfter(after)]?.key };
       if (draft.ids.some((id) => stored.has(id))) continue;
-      if (draft.source || (row.before && gapOf(entry, committed) >= 0)) entries.push(entry);
+      if (draft.source || (row.before && gapOf(entry, committed, gapAfter) >= 0)) entries.push(entry);
       else trailing.push(draft);
     }
     this.#entries = [...entries, ...this.#entries];
@@ -82,7 +89,7 @@ export class Kept {
   remove(isGone: (draft: Draft) => boolean): void {
     const entries = this.#entries.filter(({ draft }) => !isGone(draft));
     if (entries.length < this.#entries.length) this.#entries = entries;
-    this.trailing = this.trailing.filter((draft) => !isGone(draft));
+    if (this.trailing.some(isGone)) this.trailing = this.trailing.filter((draft) => !isGone(draft));
   }
 
   /**
@@ -94,26 +101,26 @@ export class Kept {
     return () => {
       const present = new Set(this.drafts);
       const restored = saved.filter(({ draft }) => draft.source || present.has(draft));
-      const added = this.#entries.filter(({ draft }) => !saved.some((old) => old.draft === draft));
+      const old = new Set(saved.map(({ draft }) => draft));
+      const added = this.#entries.flatMap(({ draft }) => (old.has(draft) ? [] : draft));
       this.#entries = restored;
-      this.add(
-        added.map(({ draft }) => draft),
-        committed,
-      );
+      this.add(added, committed);
     };
   }
 
   /** Keeps each in its place as the branch goes on from `previous` to `next`, whose keys are `stored`. */
   follow(previous: readonly BaseMessage[], next: readonly BaseMessage[], stored: ReadonlySet<string>): void {
-    this.#entries = this.#entries.map((entry, at, entries) => {
-      let gap = gapOf(entry, previous);
-      if (gap < 0) return entry;
+    const [gapInPrevious, gapInNext] = [gapsIn(previous), gapsIn(next)];
+    const earlier = new Set<string>();
+    this.#entries = this.#entries.map((entry) => {
+      let gap = gapOf(entry, previous, gapInPrevious);
+      const isHere = gap >= 0;
       while (gap > 0 && !stored.has(previous[gap - 1]!.key)) gap--;
-      let index = gap && next.findIndex(({ key }) => key === previous[gap - 1]!.key) + 1;
+      let index = gapInNext(previous[gap - 1]?.key);
       // Those that stood before it and turn out to be stored stay before it.
-      const earlier = new Set(entries.slice(0, at).map(({ draft }) => draft.key));
       while (index < next.length && earlier.has(next[index]!.key)) index++;
-      return { draft: entry.draft, after: next[index - 1]?.key, before: next[index]?.key };
+      earlier.add(entry.draft.key);
+      return isHere ? { draft: entry.draft, after: next[index - 1]?.key, before: next[index]?.key } : entry;
     });
     this.remove(({ key }) => stored.has(key));
   }
@@ -123,19 +130,37 @@ export class Kept {
     const entries = this.#entries;
     if (!entries.length) return committed;
     if (this.#merged?.committed !== committed || this.#merged.entries !== entries) {
-      const placed = entries.map((entry) => [gapOf(entry, committed), entry.draft.message] as const);
-      const messages = [...committed];
-      for (const [gap, message] of placed.sort((a, b) => a[0] - b[0]).reverse()) {
-        if (gap >= 0) messages.splice(gap, 0, message);
-      }
+      const gapAfter = gapsIn(committed);
+      const placed = new Map<number, BaseMessage[]>();
+      for (const entry of entries) addToGroup(placed, gapOf(entry, committed, gapAfter), entry.draft.message);
+      const messages = (placed.get(0) ?? []).concat(
+        committed.flatMap((message, at) => [message, ...(placed.get(at + 1) ?? [])]),
+      );
       this.#merged = { committed, entries, messages };
     }
     return this.#merged.messages;
   }
+
+  #list(): { drafts: Draft[]; keys: Set<string> } {
+    const [entries, trailing] = [this.#entries, this.trailing];
+    if (this.#listed?.entries !== entries || this.#listed.trailing !== trailing) {
+      const drafts = entries.map(({ draft }) => draft).concat(trailing);
+      this.#listed = { entries, trailing, drafts, keys: new Set(drafts.map(({ key }) => key)) };
+    }
+    return this.#listed;
+  }
+}
+
+/** How many messages there are up to the one with this key: 0 for no key, and -1 for an unknown one. */
+type GapAfter = (key: string | undefined) => number;
+
+function gapsIn(committed: readonly BaseMessage[]): GapAfter {
+  let gaps: Map<string, number> | undefined;
+  return (after) => (after ? ((gaps ??= new Map(committed.map(({ key }, at) => [key, at + 1]))).get(after) ?? -1) : 0);
 }
 
 /** How many committed messages stand before it, or -1 if it belongs to another branch. */
-function gapOf({ after, before }: Entry, committed: readonly BaseMessage[]): number {
-  const gap = after ? committed.findLastIndex(({ key }) => key === after) + 1 || -1 : 0;
+function gapOf({ after, before }: Entry, committed: readonly BaseMessage[], gapAfter: GapAfter): number {
+  const gap = gapAfter(after);
   return gap >= 0 && committed[gap]?.key === before ? gap : -1;
 }

@@ -22,9 +22,9 @@ export class Keys {
     return (id && this.#byId.get(id)) || this.give(id, this.mint());
   }
 
-  idOf(key: string | undefined): string | undefined {
-    for (const [id, given] of this.#byId) if (given === key) return id;
-    return undefined;
+  /** The first id that each key was given for. */
+  get ids(): Map<string, string> {
+    return new Map([...this.#byId].reverse().map(([id, key]) => [key, id]));
   }
 
   give(id: string | undefined, key: string): string {

@@ -36,7 +36,7 @@ export class Overlay {
   }
 
   has(key: string): boolean {
-    return [...this.live, ...this.kept.drafts].some((draft) => draft.key === key);
+    return this.kept.has(key) || this.live.some((draft) => draft.key === key);
   }
 
   remove(isGone: (draft: Draft) => boolean): void {

@@ -47,7 +47,7 @@ export function isEqual(a: unknown, b: unknown, depth = 0): boolean {
 
 /** `previous` if the lists hold the very same items, else `next`. */
 export function shareItems<Item>(previous: Item[], next: Item[]): Item[] {
-  if (previous.length !== next.length) return next;
+  if (previous === next || previous.length !== next.length) return next;
   // From the end, where a conversation changes.
   for (let index = next.length; index--;) if (previous[index] !== next[index]) return next;
   return previous;

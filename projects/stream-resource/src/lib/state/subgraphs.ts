@@ -3,8 +3,8 @@ import type { Values } from '../protocol/json';
 import type { NodeStatus, Subgraph, ToolCall } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import { assignInterrupts } from './call-interrupts';
-import { callNaming, callWithId, guessLink } from './call-links';
-import { setMember } from './groups';
+import { CallLinks, ownerAround } from './call-links';
+import { addToGroup, setMember } from './groups';
 import type { Keys } from './keys';
 import { lastStep } from './namespace';
 import { type Committed, type Link, Scope } from './scope';
@@ -18,6 +18,11 @@ export interface Asking {
   isAtRest: boolean;
 }
 
+interface Grouped extends Asking {
+  /** Each subgraph's interrupts, with those of the subgraphs inside it. */
+  raised: Map<Scope, Interrupt[]>;
+}
+
 const NONE: Interrupt[] = [];
 
 /** The state of each subgraph, apart from the root's, and what goes on inside tool calls. */
@@ -25,9 +30,8 @@ export class Subgraphs {
   readonly #scopes = new Map<string, Scope>();
   /** By the path and name of their node. */
   readonly #running = new Map<string, Set<Scope>>();
-  /** Those that tools have started, by the path of the conversation that holds the calls. */
-  readonly #subAgents = new Map<string, Set<Scope>>();
-  /** By that path and the call's id. */
+  readonly #links = new CallLinks();
+  /** By the path of the conversation that holds the call, and its id. */
   readonly #progress = new Map<string, unknown>();
   /** The innermost subgraph that raised each interrupt. */
   readonly #askers = new Map<string, Scope>();
@@ -36,7 +40,7 @@ export class Subgraphs {
   readonly #root: () => Committed;
   /** A subgraph without a name of its own inherits this one. */
   #rootAgent: string | undefined;
-  #grouped: (Asking & { raised: Map<Scope, Interrupt[]> }) | undefined;
+  #grouped: Grouped | undefined;
   #list: Subgraph[] = [];
 
   constructor(keys: Keys, messagesKey: string, root: () => Committed) {
@@ -46,22 +50,22 @@ export class Subgraphs {
   }
 
   list(asking: Asking): Subgraph[] {
-    const raised = this.#group(asking);
+    const grouped = this.#group(asking);
     const views: Subgraph[] = [];
     for (const scope of this.#scopes.values()) {
-      const interrupts = raised.get(scope) ?? NONE;
-      views.push(scope.view(interrupts, (calls) => this.#annotate(calls, scope.owner, { ...asking, interrupts })));
+      const interrupts = grouped.raised.get(scope) ?? NONE;
+      views.push(scope.view(interrupts, (calls) => this.#annotate(calls, scope.owner, { ...grouped, interrupts })));
     }
     return (this.#list = shareItems(this.#list, views));
   }
 
   /** For the calls of the root's conversation. */
   annotator(asking: Asking): Annotate {
-    return (calls) => this.#annotate(calls, '', asking);
+    return (calls) => this.#annotate(calls, '', this.#group(asking));
   }
 
   clear(): void {
-    for (const map of [this.#scopes, this.#running, this.#subAgents, this.#progress, this.#askers]) map.clear();
+    for (const map of [this.#scopes, this.#running, this.#links, this.#progress, this.#askers]) map.clear();
     this.#grouped = undefined;
   }
 
@@ -74,7 +78,7 @@ export class Subgraphs {
     if (!known) {
       // Another subgraph of the same task serves the same call.
       const first = this.#scopes.get(path.replace(/\|\d+$/, ''))?.link;
-      this.#link(scope, first?.isSure ? first : guessLink(scope, this.#siblingsOf(scope), !!snapshot));
+      this.#link(scope, first?.isSure ? first : this.#links.guess(scope, !!snapshot));
     }
     if (snapshot) this.#correctByName(scope);
     scope.touch();
@@ -94,7 +98,7 @@ export class Subgraphs {
   report(path: string, status: NodeStatus, toolCallId: string | undefined): void {
     const scope = this.#scopes.get(path);
     if (!scope) return;
-    if (toolCallId) this.#reassign(scope, { call: callWithId(scope, toolCallId), isSure: true });
+    if (toolCallId) this.#reassign(scope, { call: this.#links.callWithId(scope, toolCallId), isSure: true });
     if (status !== 'running') this.#end(scope, status);
     scope.touch();
   }
@@ -102,7 +106,7 @@ export class Subgraphs {
   /** A tool's result. Where each call has a task of its own, that settles which subgraph served it. */
   result(toolCallId: string, { path, task, fanOut }: Writer): void {
     if (fanOut !== undefined && this.#scopes.has(task)) return this.report(task, 'done', toolCallId);
-    for (const scope of this.#serving(this.#ownerOf(path), toolCallId)) {
+    for (const scope of this.#links.serving(this.#ownerOf(path), toolCallId)) {
       if (scope.status !== 'error') this.#end(scope, 'done');
     }
   }
@@ -144,7 +148,7 @@ export class Subgraphs {
   #setStatus(scope: Scope, status: NodeStatus): void {
     scope.status = status;
     setMember(this.#running, `${scope.outer?.path ?? ''}|${scope.name}`, scope, status === 'running');
-    if (scope.link) setMember(this.#subAgents, scope.outer?.owner ?? '', scope, status !== 'done');
+    if (scope.link) this.#links.link(scope, scope.link);
   }
 
   #end(scope: Scope, status: NodeStatus): void {
@@ -155,21 +159,20 @@ export class Subgraphs {
   }
 
   #link(scope: Scope, link: Link | undefined): void {
-    scope.link = link;
-    this.#setStatus(scope, scope.status);
+    this.#links.link(scope, link);
     scope.touch();
   }
 
   /** A sub-agent that was wrongly taken for this call's gets the call that this one had. */
   #reassign(scope: Scope, link: Link): void {
-    for (const other of this.#serving(scope.outer?.owner ?? '', link.call?.id)) {
+    for (const other of this.#links.serving(ownerAround(scope), link.call?.id)) {
       if (other !== scope && !other.link!.isSure) this.#link(other, { call: scope.link?.call, isSure: false });
     }
     this.#link(scope, link);
   }
 
   #correctByName(scope: Scope): void {
-    const call = scope.link?.isSure === false && callNaming(scope, this.#siblingsOf(scope));
+    const call = this.#links.callNaming(scope);
     if (call) this.#reassign(scope, { call, isSure: false });
   }
 
@@ -177,35 +180,25 @@ export class Subgraphs {
     return this.#scopes.get(path)?.owner ?? '';
   }
 
-  #siblingsOf(scope: Scope): Scope[] {
-    return [...(this.#subAgents.get(scope.outer?.owner ?? '') ?? [])].filter((other) => other !== scope);
-  }
-
-  #serving(owner: string, toolCallId: string | undefined): Scope[] {
-    return [...(this.#subAgents.get(owner) ?? [])].filter(({ link }) => link!.call?.id === toolCallId);
-  }
-
-  /** Each subgraph's interrupts, with those of the subgraphs inside it. */
-  #group({ interrupts, isAtRest }: Asking): Map<Scope, Interrupt[]> {
+  #group({ interrupts, isAtRest }: Asking): Grouped {
     const old = this.#grouped;
-    if (old?.isAtRest === isAtRest && shareItems(old.interrupts, interrupts) === old.interrupts) return old.raised;
+    if (old?.isAtRest === isAtRest && shareItems(old.interrupts, interrupts) === old.interrupts) return old;
     const raised = new Map<Scope, Interrupt[]>();
     for (const interrupt of interrupts) {
       for (let scope = this.#askers.get(interrupt.id); scope; scope = scope.outer) {
-        raised.set(scope, [...(raised.get(scope) ?? []), interrupt]);
+        addToGroup(raised, scope, interrupt);
       }
     }
-    this.#grouped = { interrupts, isAtRest, raised };
-    return raised;
+    return (this.#grouped = { interrupts, isAtRest, raised });
   }
 
-  #annotate(calls: ToolCall[], owner: string, { interrupts, isAtRest }: Asking): void {
+  #annotate(calls: ToolCall[], owner: string, { interrupts, isAtRest, raised }: Grouped): void {
     for (const call of calls) {
       const progress = this.#progress.get(`${owner}|${call.id}`);
       if (progress !== undefined) call.progress = progress;
       if (call.status !== 'interrupted') continue;
-      const serving = this.#serving(owner, call.id);
-      const inner = interrupts.find(({ id }) => serving.some(({ path }) => isInside(this.#askers.get(id), path)));
+      const serving = this.#links.serving(owner, call.id);
+      const [inner] = serving.flatMap((scope) => raised.get(scope) ?? []);
       if (inner) call.interruptId = inner.id;
       // Another call's question does not hold this one up.
       else if (!isAtRest && serving.some(({ status }) => status === 'running')) call.status = 'pending';
@@ -217,8 +210,4 @@ export class Subgraphs {
       isAtRest,
     );
   }
-}
-
-function isInside(scope: Scope | undefined, path: string): boolean {
-  return !!scope && (scope.path === path || isInside(scope.outer, path));
 }

@@ -30,7 +30,8 @@ export function addInterrupts(pending: readonly Interrupt[], added: readonly Int
   return [...new Map([...pending, ...added].map((interrupt) => [interrupt.id, interrupt])).values()];
 }
 
-/** Whether a writer's task is this one, or one in its subgraph. */
-export function isWithin(path: string | undefined, { id }: Task): boolean {
-  return !!path?.includes(id);
+/** Returns a test of whether a writer's task is one of these, or runs in the subgraph of one. */
+export function withinAny(tasks: readonly Task[]): (path: string | undefined) => boolean {
+  const ids = new Set(tasks.map(({ id }) => id));
+  return (path) => !!path?.split('|').some((step) => ids.has(step.slice(step.indexOf(':') + 1)));
 }

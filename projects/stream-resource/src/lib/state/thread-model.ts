@@ -232,7 +232,8 @@ export class ThreadModel {
     this.head = undefined;
     this.#isAtBreakpoint = false;
     this.nextNodes = share(this.nextNodes, []);
-    this.#ask(this.interrupts.filter(({ id }) => run.answered && !run.answered.includes(id)));
+    const answered = run.answered && new Set(run.answered);
+    this.#ask(this.interrupts.filter(({ id }) => answered?.has(id) === false));
   }
 
   #ask(interrupts: Interrupt[]): void {

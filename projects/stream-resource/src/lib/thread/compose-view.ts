@@ -33,9 +33,8 @@ export function composeView(parts: Parts, scheduler: Scheduler, restoring: Threa
     interrupts: questions,
     subgraphs: model.subgraphs,
     openCalls: questions.length ? 'interrupted' : openCallStatus(model, isBusy),
-    queued: outbox.waiting
-      .map(({ submission }) => submission)
-      .filter((other) => other !== starting && other.intent.given !== undefined),
+    waiting: outbox.waiting,
+    starting,
     unsent: outbox.shelf.unsent,
     isLoading: isBusy || !!restoring,
     restoring,

@@ -100,10 +100,10 @@ export class Registry {
 
   /** The open threads that a ref at this address could share. Refs share none that has no id, but may take one over. */
   #candidates(address: ThreadAddress, asker?: LiveThread): LiveThread[] {
-    return [...this.#entries].flatMap(([thread, entry]) => {
-      const { id } = thread.link;
-      const isThere = id === address.threadId && isAlike(entry.address, address) && thread !== asker;
-      return isThere && (id || (!entry.guests.length && entry.address.holder === address.holder)) ? thread : [];
+    return [...this.#entries.keys()].filter((thread) => {
+      if (thread.link.id !== address.threadId || thread === asker) return false;
+      const { guests, address: other } = this.#entries.get(thread)!;
+      return isAlike(other, address) && (!!address.threadId || (!guests.length && other.holder === address.holder));
     });
   }
 

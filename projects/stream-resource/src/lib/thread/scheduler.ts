@@ -19,6 +19,7 @@ import { Run } from './run/run';
 import { Write } from './run/write';
 
 const isWrite = ({ submission }: Turn): boolean => submission.intent.kind === 'write';
+const isRun = (turn: Turn): boolean => !isWrite(turn);
 
 /** Gives the thread to one turn at a time. */
 export class Scheduler {
@@ -53,7 +54,7 @@ export class Scheduler {
 
   /** The turn that starts next. */
   get next(): Turn | undefined {
-    return this.context.outbox.ready(this.#pause)[0];
+    return this.context.outbox.next(this.#pause);
   }
 
   /** Whether a turn could start now. */
@@ -79,9 +80,9 @@ export class Scheduler {
     if (!interrupts.length) return interrupts;
     const isLeaving = this.#active instanceof Run && !run.hasTakenOver;
     if (isLeaving && !run.answered) return [];
-    const answered = outbox.waiting.flatMap(({ submission }) => answeredBy(submission.intent) ?? []);
-    if (isLeaving) answered.push(...run.answered!);
-    return interrupts.filter((interrupt) => !answered.includes(interrupt.id) && !this.#tools.handles(interrupt));
+    const waiting = outbox.waiting.flatMap(({ submission }) => answeredBy(submission.intent) ?? []);
+    const answered = new Set(waiting.concat(isLeaving ? run.answered! : []));
+    return interrupts.filter((interrupt) => !answered.has(interrupt.id) && !this.#tools.handles(interrupt));
   }
 
   get #pause(): Pause {
@@ -97,12 +98,12 @@ export class Scheduler {
     const turn = createTurn(submission, sender, { isRetry, passes: this.#passedBy(intent) });
     if (!isRetry) this.#decide(turn);
     // A run that waits only for its turn is as good as running. A write is no run.
-    const hasRival = this.#active instanceof Run || !outbox.ready(this.#pause).every(isWrite);
+    const hasRival = this.#active instanceof Run || !!outbox.next(this.#pause, isRun);
     const strategy = hasRival ? strategyOf(turn) : 'enqueue';
     if (strategy === 'reject') refuse(this.context, turn, busyError());
     else {
       // A send that replaces a run does not replace the writes that were made before it.
-      if (strategy !== 'enqueue') this.#halt(strategy, (other) => !isWrite(other));
+      if (strategy !== 'enqueue') this.#halt(strategy, isRun);
       outbox.add(turn);
     }
     this.advance();
@@ -156,9 +157,8 @@ export class Scheduler {
   /** What is made on a paused thread passes that pause, unless it has to wait for a run. Only a write jumps sends. */
   #passedBy({ kind }: Intent): Pause {
     if (kind !== 'send' && kind !== 'write') return undefined;
-    const ahead =
-      kind === 'write' ? [this.#active?.turn ?? [], this.context.outbox.ready(this.#pause)].flat() : this.turns;
-    return ahead.every(isWrite) ? this.#pause : undefined;
+    const ahead = this.context.outbox.next(kind === 'write' ? this.#pause : undefined, isRun);
+    return ahead || this.#active instanceof Run ? undefined : this.#pause;
   }
 
   /** The newest decision replaces each earlier one that the server has not been sent. */

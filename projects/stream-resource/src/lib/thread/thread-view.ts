@@ -4,10 +4,10 @@ import type { BaseMessage } from '../protocol/messages';
 import type { ConnectionState, NodeProgress } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import type { Branches } from '../state/branches';
+import type { Timeline } from '../state/checkpoint-tree';
 import type { Draft } from '../state/draft';
 import type { Subgraphs } from '../state/subgraphs';
 import type { OpenCallStatus } from '../state/tool-calls';
-import type { Timeline } from './branches/history';
 import type { Submission } from './outbox/submission';
 
 /** A thread at one moment. Each ref makes its signals from it, with its own options. */
@@ -37,7 +37,9 @@ export interface ThreadView {
   interrupts: Interrupt[];
   subgraphs: Pick<Subgraphs, 'list' | 'annotator'>;
   openCalls: OpenCallStatus;
-  queued: readonly Submission[];
+  waiting: readonly { submission: Submission }[];
+  /** The one among them that shows as being sent, and not in the queue. */
+  starting: Submission | undefined;
   unsent: readonly Submission[];
   isLoading: boolean;
   restoring: 'loading' | 'reloading' | undefined;

@@ -45,9 +45,10 @@ function createView(ref: Ref, stateKey: string): Signal<UiMessage[]> {
   const { cards } = new LiveCards(ref, stateKey);
   const settled = settledMessages(ref);
   const settledKeys = computed(() => new Map(settled().map(idAndKey)));
-  const streamingKeys = computed(() => ref.messages().slice(settled().length).map(idAndKey), { equal: isEqual });
+  const streaming = computed(() => ref.messages().slice(settled().length).map(idAndKey), { equal: isEqual });
+  const streamingKeys = computed(() => new Map(streaming()));
   const keyOf = (messageId: string): string | undefined =>
-    streamingKeys().find(([id]) => id === messageId)?.[1] ?? settledKeys().get(messageId);
+    streamingKeys().get(messageId) ?? settledKeys().get(messageId);
   let shown: UiMessage[] = [];
   return computed(() => {
     const next = cards().map(({ id, name, props, messageId }) => ({

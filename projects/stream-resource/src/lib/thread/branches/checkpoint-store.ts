@@ -8,6 +8,7 @@ import { Outline } from './outline';
 /** A search for one checkpoint starts small and doubles, since each holds the whole state. */
 const FIRST_SEARCH_PAGE = 6;
 const LARGEST_PAGE = 100;
+const LEAST_GROWTH = 1 / 4;
 
 /** A thread's checkpoints, fetched as they are needed. */
 export class CheckpointStore {
@@ -57,8 +58,7 @@ export class CheckpointStore {
       if (behind) await this.#loadNewer(Math.min(behind, LARGEST_PAGE));
       this.#behind -= behind;
       for (; !this.#tree.isComplete && !isEnough(); limit = Math.min(limit * 2, LARGEST_PAGE)) {
-        const page = await this.#link.call('history', { limit, before: this.#tree.nodes[0]?.id });
-        this.#tree = this.#tree.withOlder(page, this.#conversation);
+        this.#tree = this.#tree.withOlder(await this.#fetchOlder(limit), this.#conversation);
       }
     });
   }
@@ -72,6 +72,19 @@ export class CheckpointStore {
     const done = this.#chain.then(work);
     this.#chain = done.catch(() => undefined);
     return done;
+  }
+
+  /** Growing the tree costs as much as it is large, so a large one grows by several pages at a time. */
+  async #fetchOlder(limit: number): Promise<Snapshot[]> {
+    const { nodes } = this.#tree;
+    const older: Snapshot[] = [];
+    for (let before = nodes[0]?.id; ;) {
+      const page = await this.#link.call('history', { limit, before });
+      const oldest = page.at(-1);
+      older.push(...page);
+      if (!oldest?.parentId || limit < LARGEST_PAGE || older.length >= nodes.length * LEAST_GROWTH) return older;
+      before = oldest.checkpointId;
+    }
   }
 
   async #loadNewer(limit: number): Promise<void> {

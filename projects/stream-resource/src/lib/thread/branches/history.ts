@@ -2,7 +2,7 @@ import type { RunRecord } from '../../backend/run';
 import { toList } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
 import { Branches, type Entry } from '../../state/branches';
-import type { CheckpointTree, TreeNode } from '../../state/checkpoint-tree';
+import type { Timeline } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
 import { idOf } from '../../state/message';
 import type { Failures } from '../failures';
@@ -14,13 +14,6 @@ import { LATEST, nextSelection, olderBranchIn, type Selection, type SelectionSte
 const PAGE = 20;
 /** An outline takes about this many runs for each fork. Where that is all of them, paging takes fewer requests. */
 const RUNS_PER_FORK = 3;
-
-/** What `history()` and `checkpoints()` list. */
-export interface Timeline {
-  tree: CheckpointTree;
-  /** The newest checkpoint of what is shown, once the tree reaches it. */
-  tip: TreeNode | undefined;
-}
 
 /** Keeps as many checkpoints loaded as the app reads, and knows which branch of them is shown. */
 export class History {

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../backend/snapshot';
+import type { Snapshot, Task } from '../../backend/snapshot';
 import { usageError } from '../../protocol/error';
 import { isRecord, type Values } from '../../protocol/json';
 import type { Interrupt } from '../../protocol/wire';
@@ -24,9 +24,10 @@ export function bindAnswer(answer: Answer, open: readonly Interrupt[], asking: A
   const { interrupts } = asking;
   const first = open[0] ?? (interrupts.length === 1 ? interrupts[0] : undefined);
   const answers = answer.answers ?? answersIn(answer.options, first, interrupts);
+  const asked = questionsIn(asking);
   const questions = Object.keys(answers).map((id) => {
-    const interrupt = interrupts.find((pending) => pending.id === id);
-    if (interrupt) return questionOf(interrupt, asking.head);
+    const question = asked.get(id);
+    if (question) return question;
     throw usageError(`No pending interrupt has the id "${id}".`, ngDevMode && 'Take one from interrupts().');
   });
   if (questions.length) return { ...answer, answers, questions };
@@ -36,17 +37,19 @@ export function bindAnswer(answer: Answer, open: readonly Interrupt[], asking: A
   );
 }
 
-export function questionOf(interrupt: Interrupt, head: Snapshot | undefined): Question {
-  return { ...interrupt, isFirst: asksAgain(interrupt, head) === false };
+/** By id. */
+export function questionsIn({ interrupts, head }: Asking): Map<string, Question> {
+  const tasks = tasksByInterrupt(head);
+  return new Map(interrupts.map((one) => [one.id, { ...one, isFirst: tasks.get(one.id)?.asksAgain === false }]));
 }
 
 /** Whether each of these very questions still waits. One whose answer was stopped before the server kept it does. */
-export function areAsked(questions: readonly Question[], { interrupts, head }: Asking): boolean {
+export function areAsked(questions: readonly Question[], asking: Asking): boolean {
+  const [asked, tasks] = [questionsIn(asking), tasksByInterrupt(asking.head)];
+  const lost = new Set(tasksOf(asking.head).flatMap(({ lostAnswers = {} }) => Object.keys(lostAnswers)));
   return questions.every(
-    (question) =>
-      tasksOf(head).some(({ lostAnswers = {} }) => Object.hasOwn(lostAnswers, question.id)) ||
-      (interrupts.some(({ id, value }) => id === question.id && isEqual(value, question.value)) &&
-        !(question.isFirst && asksAgain(question, head))),
+    ({ id, value, isFirst }) =>
+      lost.has(id) || (asked.has(id) && isEqual(asked.get(id)!.value, value) && !(isFirst && tasks.get(id)?.asksAgain)),
   );
 }
 
@@ -62,6 +65,11 @@ function answersIn(options: RunOptions, first: Interrupt | undefined, pending: r
   return interruptId === undefined ? {} : { [interruptId]: resume };
 }
 
-function asksAgain({ id }: Interrupt, head: Snapshot | undefined): boolean | undefined {
-  return tasksOf(head).find(({ interrupts }) => interrupts.some((other) => other.id === id))?.asksAgain;
+/** The first task that lists each interrupt. */
+function tasksByInterrupt(head: Snapshot | undefined): Map<string, Task> {
+  return new Map(
+    tasksOf(head)
+      .flatMap((task) => task.interrupts.map(({ id }) => [id, task] as const))
+      .reverse(),
+  );
 }

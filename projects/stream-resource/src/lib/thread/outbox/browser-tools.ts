@@ -3,7 +3,7 @@ import { asString, getOwn, isRecord, type Values } from '../../protocol/json';
 import type { Interrupt } from '../../protocol/wire';
 import { abortable } from '../abort';
 import type { BrowserToolRunner, Member } from '../member';
-import { type Asking, questionOf } from './answers';
+import { type Asking, questionsIn } from './answers';
 import { intentBase, type RunOptions } from './intent';
 import { Submission } from './submission';
 import { createTurn, type Turn } from './turn';
@@ -36,8 +36,8 @@ export class BrowserTools {
   }
 
   /** An answer that runs the tools which are asked for and have not been started. */
-  takeNew({ interrupts, head }: Asking, options?: RunOptions): Turn | undefined {
-    const requests = interrupts
+  takeNew(asking: Asking, options?: RunOptions): Turn | undefined {
+    const requests = asking.interrupts
       .flatMap((interrupt) => this.#read(interrupt) ?? [])
       .filter(({ key, callId }) => {
         const earlier = this.#answering.get(key);
@@ -48,11 +48,12 @@ export class BrowserTools {
     const byId = (results: unknown[]): Values =>
       Object.fromEntries(requests.map(({ interrupt }, at) => [interrupt.id, results[at]]));
     const { member } = requests[0]!;
+    const asked = questionsIn(asking);
     const submission = new Submission({
       ...intentBase(member.defaults(), options),
       kind: 'answer',
       answers: byId([]),
-      questions: requests.map(({ interrupt }) => questionOf(interrupt, head)),
+      questions: requests.map(({ interrupt }) => asked.get(interrupt.id)!),
       compute: (signal) =>
         abortable(signal, Promise.all(requests.map((request) => this.#run(request, signal)))).then(byId),
     });

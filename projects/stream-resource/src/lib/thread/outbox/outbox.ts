@@ -28,10 +28,10 @@ export class Outbox {
     return [...this.shelf.all, ...this.#waiting.map(({ submission }) => submission)];
   }
 
-  /** Those that a pause does not hold back. Following a run that has been made discards nothing. */
-  ready(pause: Pause): Turn[] {
-    return this.#waiting.filter(
-      ({ submission, passes }) => submission.isGoing || mayStart(submission.intent, passes, pause),
+  /** The first that a pause does not hold back. Following a run that has been made discards nothing. */
+  next(pause: Pause, isMeant: (turn: Turn) => boolean = () => true): Turn | undefined {
+    return this.#waiting.find(
+      (turn) => isMeant(turn) && (turn.submission.isGoing || mayStart(turn.submission.intent, turn.passes, pause)),
     );
   }
 

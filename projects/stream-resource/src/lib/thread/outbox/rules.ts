@@ -28,8 +28,9 @@ export function strategyOf({
 
 /** Whether both decide one thing: they answer one interrupt, edit one message or regenerate one turn. */
 export function areRivals(a: Intent, b: Intent): boolean {
-  const subjects = subjectsOf(a);
-  return a.kind === b.kind && subjectsOf(b).some((subject) => subjects.includes(subject));
+  if (a.kind !== b.kind || a.kind === 'send') return false;
+  const subjects = new Set(subjectsOf(a));
+  return subjectsOf(b).some((subject) => subjects.has(subject));
 }
 
 /** A message has another key once its thread has been opened anew, so its id counts too. */
