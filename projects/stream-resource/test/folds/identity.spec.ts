@@ -134,3 +134,29 @@ it('restores a thread whole, with repeated fields held once and equal messages k
   expect(shown[3].response_metadata).toBe(shown[1].response_metadata);
   expect(new Set(shown.map(({ key }) => key)).size).toBe(5);
 });
+
+it('has a snapshot() that follows each token, and stays the same object until something changes', async () => {
+  const { script, agent, hi } = await started();
+  await script.emit(token('a', 'one'), token('a', ' two'));
+  const streaming = agent.snapshot();
+  expect(streaming).toEqual({ status: 'loading', value: agent.value() });
+  await script.emit(event('custom', 'aside'));
+  expect(agent.snapshot()).toBe(streaming);
+  await script.emit(values([hi, ai('a', 'one two')]));
+  await script.end();
+  expect(agent.snapshot()).toEqual({ status: 'resolved', value: agent.value() });
+});
+
+it.each([
+  ['as it stands', (topic) => topic],
+  ['inside a prompt', (topic) => `Look into ${topic}, briefly.`],
+])('links sub-agents that start out of order to the call whose argument they were handed %s', async (_, brief) => {
+  const { script, agent, hi } = await started();
+  const topics = ['cats', 'cats and dogs', 'birds', 'birds'];
+  const tool_calls = topics.map((topic, at) => ({ id: `call-${at}`, name: 'research', args: { topic } }));
+  await script.emit(values([hi, ai('a', '', { tool_calls })]));
+  for (const at of [2, 1, 3, 0]) {
+    await script.emit(event(`values|tools:task-${at}`, { messages: [human(`brief-${at}`, brief(topics[at]))] }));
+  }
+  expect(agent.subgraphs().map(({ toolCallId }) => toolCallId)).toEqual(['call-2', 'call-1', 'call-3', 'call-0']);
+});

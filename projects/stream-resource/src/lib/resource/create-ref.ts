@@ -35,7 +35,14 @@ export function createRef(
 
   const methods: Omit<
     StreamResourceRef<Values>,
-    keyof typeof signals | 'history' | 'checkpoints' | 'hasMoreHistory' | 'toolCalls' | 'userKey' | 'hasValue'
+    | keyof typeof signals
+    | 'history'
+    | 'checkpoints'
+    | 'hasMoreHistory'
+    | 'toolCalls'
+    | 'userKey'
+    | 'hasValue'
+    | 'snapshot'
   > = {
     submit: (input, options) =>
       run(({ thread, member }) => thread.submit(member, input ?? null, (options ?? {}) as RunOptions)),
@@ -74,6 +81,10 @@ export function createRef(
     hasMoreHistory: loading(hasMoreHistory),
     toolCalls: computed(() => toolCalls()()),
     userKey: binding.userKey,
+    snapshot: computed(() => {
+      const status = signals.status();
+      return status === 'error' ? { status, error: signals.error() } : { status, value: signals.value() };
+    }),
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
     ɵbinding: binding,

@@ -106,7 +106,6 @@ export class Projection {
       isLoading,
       status,
       error,
-      snapshot: shareFields(of.snapshot.value, status === 'error' ? { status, error: error! } : { status, value }),
       interrupt: interrupts[0] ?? null,
       interrupts,
       branches,
@@ -139,7 +138,6 @@ export class Projection {
       value[this.#messagesKey] = messages;
       of.messages.next(messages);
       of.value.next(value);
-      of.snapshot.next({ status: 'loading', value });
       if (hasCalls) of.toolCalls.next(this.#pairing(tail));
     }
     if (tail.length < this.#view.tail.length) of.layers.next({ ...of.layers.value });

@@ -14,7 +14,7 @@ type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<
 /** What each signal holds at one moment. `branches`, which makes `versions()` reactive, and `layers` are private. */
 export interface SignalValues extends Omit<
   PublicValues,
-  'value' | 'queue' | 'unsent' | 'userKey' | 'history' | 'checkpoints' | 'toolCalls'
+  'value' | 'queue' | 'unsent' | 'userKey' | 'history' | 'checkpoints' | 'toolCalls' | 'snapshot'
 > {
   value: Values;
   queue: QueuedSubmission[];
@@ -64,7 +64,6 @@ export class Subjects {
       value,
       messages,
       error: undefined,
-      snapshot: { status: 'idle', value },
       interrupt: null,
       interrupts: [],
       history: [],
@@ -109,7 +108,6 @@ export class Subjects {
 
   /** A destroyed ref keeps what it showed, but no longer claims to be at work. */
   rest(): void {
-    const { isLoading, value } = this.of;
-    if (isLoading.value) this.write({ ...AT_REST, snapshot: { status: 'idle', value: value.value } });
+    if (this.of.isLoading.value) this.write(AT_REST);
   }
 }
