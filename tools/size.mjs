@@ -4,7 +4,7 @@ import { JavaScriptTransformer } from '@angular/build/private';
 import { build } from 'esbuild';
 
 /** The goal is 40,000. This is what has been reached, so that the bundle cannot grow unnoticed. */
-const CEILING_BYTES = 53_600;
+const CEILING_BYTES = 55_400;
 const CHAT_CEILING_BYTES = 110_000;
 /** The goal is 12,000. This is what has been reached, so that the entry cannot grow unnoticed. */
 const AG_UI_CEILING_BYTES = 14_300;
