@@ -74,7 +74,8 @@ export class ChatMessages {
     if (agent.isRunning()) return this.delivery() === 'streaming' || agent.interrupt() ? undefined : 'working';
     if (agent.isLoading() || agent.error() || agent.interrupt()) return undefined;
     if (this.delivery() === 'stopped' || this.delivery() === 'failed') return 'retry';
-    return agent.nextNodes().length ? 'continue' : undefined;
+    // A write that starts a thread leaves the graph's first node next, with nothing for it to answer.
+    return agent.nextNodes().length && !this.isEmpty() ? 'continue' : undefined;
   });
 
   constructor() {
