@@ -89,15 +89,27 @@ it('makes none in a server render', async () => {
   expect(await requestsIn(10_000)).toBe(0);
 });
 
-it('backs off through an outage without showing it, and then catches up', async () => {
+it('backs off through an outage, which only the list shows, and then catches up', async () => {
   const { server, agents, list, searches, requestsIn } = await setUp();
   searches.mockRejectedValue(new StreamResourceError('network', 'Offline'));
-  // After 1, 3, 7, 15 and 31 s.
-  expect([await requestsIn(60_000), agents[0].error(), list.error()]).toEqual([10, undefined, undefined]);
+  await requestsIn(1000);
+  expect([list.error()?.code, list.threads().length]).toEqual(['network', 3]);
+  expect(await requestsIn(59_000)).toBeLessThan(15);
+  expect([agents[0].error(), list.error()?.code]).toEqual([undefined, 'network']);
   server.startElsewhere('a', ask('Again')).end('success');
   searches.mockImplementation(TestServer.prototype.searchThreads.bind(server));
-  await requestsIn(3000);
+  await requestsIn(10_000);
+  expect(list.error()).toBeUndefined();
   expect([agents[0].messages().length, list.threads()[0].id, await requestsIn(2000)]).toEqual([2, 'a', 4]);
+});
+
+it('shows no error for one lost request, and waits as long as the server asks', async () => {
+  const { agents, list, searches, requestsIn } = await setUp();
+  for (const agent of agents) agent.destroy();
+  searches.mockRejectedValueOnce(new StreamResourceError('network', 'Offline'));
+  expect([await requestsIn(1000), list.error()]).toEqual([2, undefined]);
+  searches.mockRejectedValueOnce(new StreamResourceError('http', 'Later', { retryable: true, retryAfterMs: 30_000 }));
+  expect([await requestsIn(30_000), list.error()]).toEqual([1, undefined]);
 });
 
 it('follows a server that ignores `ids`, and takes no unlisted thread for deleted', async () => {

@@ -7,6 +7,7 @@ import {
   ɵLIVE_INTERVAL_MS,
   ɵPAGE,
   ɵPoller as Poller,
+  ɵtoStreamError,
 } from 'stream-resource';
 import type { ThreadsResourceOptions, ThreadsResourceRef, ThreadSummary } from './ref';
 import { ThreadSource } from './thread-source';
@@ -57,8 +58,13 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
   const poller = new Poller(
     binding.injector,
     (round) => liveMs ?? ɵeasingOff(round),
-    (signal) => binding.ifOpen((list) => list.check((rows) => list.source.isOutdated(rows, signal))),
+    (signal) => binding.ifOpen((list) => list.check((rows) => list.source.isOutdated(rows, signal).catch(orLoad))),
   );
+  /** A live list that cannot look must not pass for current. It loads, which shows the error if that fails too. */
+  function orLoad(problem: unknown): true {
+    if (!liveMs || ɵtoStreamError(problem).retryAfterMs) throw problem;
+    return true;
+  }
   const writes = new Subject<void>();
   const changes = writes
     .pipe(throttleTime(WRITES_MS, undefined, { leading: true, trailing: true }))
