@@ -1,8 +1,10 @@
 import type { StructuredToolInterface } from '@langchain/core/tools';
 import { interrupt } from '@langchain/langgraph';
-import { createAgent, humanInTheLoopMiddleware, tool } from 'langchain';
+import { createAgent, dynamicSystemPromptMiddleware, humanInTheLoopMiddleware, tool } from 'langchain';
 import { z } from 'zod';
+import { recall, remember } from './memories.js';
 import { createModel } from './model.js';
+import { chartSales, UiState } from './sales.js';
 import { chatScript, foodScript, travelScript } from './scripted/chat-script.js';
 import type { Script } from './scripted/scripted-model.js';
 
@@ -54,18 +56,33 @@ async function specialist(subject: string, script: Script): Promise<StructuredTo
   );
 }
 
+/** What an assistant of this graph can set. */
+const contextSchema = z.object({ instructions: z.string().optional() });
+
+const systemPrompt = dynamicSystemPromptMiddleware<z.infer<typeof contextSchema>>(async (_, { context }) =>
+  [
+    'You are a helpful assistant. Answer in Markdown, and use your tools where they help.',
+    `<instructions>${context.instructions ?? ''}</instructions>`,
+    `<memories>\n${await recall()}\n</memories>`,
+  ].join('\n\n'),
+);
+
 export const graph = createAgent({
   model: await createModel(chatScript),
-  systemPrompt: 'You are a helpful assistant. Answer in Markdown, and use your tools where they help.',
+  stateSchema: UiState,
+  contextSchema,
   tools: [
     getWeather,
     sendEmail,
     askUser,
     getTimeZone,
+    chartSales,
+    remember,
     await specialist('travel', travelScript),
     await specialist('food', foodScript),
   ],
   middleware: [
+    systemPrompt,
     humanInTheLoopMiddleware({
       interruptOn: {
         send_email: { allowedDecisions: ['approve', 'edit', 'reject'], argsSchema: { ...z.toJSONSchema(emailSchema) } },

@@ -1,5 +1,5 @@
 import type { Reply } from './scripted-model.js';
-import { byTurn, type Turn } from './turn.js';
+import { byTurn, tagged, type Turn } from './turn.js';
 
 const MARKDOWN = `## Signals in a nutshell
 
@@ -49,6 +49,14 @@ const STORY = Array.from(
 
 /** The first pattern that matches the prompt picks the reply. */
 const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
+  [
+    /^remember\b/i,
+    ({ prompt }) => ({ toolCalls: [{ name: 'remember', args: { fact: prompt.replace(/^\w+:?\s+(that\s+)?/i, '') } }] }),
+  ],
+  [
+    /\b(remember|about me)\b/i,
+    ({ system }) => ({ text: `Here is what I remember:\n\n${tagged(system, 'memories') || 'Nothing yet.'}` }),
+  ],
   [/\bunsafe\b/i, () => ({ text: UNSAFE })],
   [
     /\b(fail|fails|flaky)\b/i,
@@ -67,6 +75,7 @@ const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
       ],
     }),
   ],
+  [/\b(chart|sales)\b/i, () => ({ toolCalls: [{ name: 'chart_sales', args: { title: 'Sales by quarter' } }] })],
   [/\b(math|formula)\b/i, () => ({ text: FORMULA })],
   [/\b(markdown|code|table)\b/i, () => ({ text: MARKDOWN })],
   [
@@ -106,7 +115,11 @@ const TOPICS: [RegExp, (turn: Turn) => Reply][] = [
 
 export const chatScript = byTurn((turn) => {
   const reply = turn.results.length > 0 ? reportResults(turn) : answerPrompt(turn);
-  return turn.take > 1 && reply.text ? { ...reply, text: `Take ${turn.take}.\n\n${reply.text}` } : reply;
+  if (!reply.text) return reply;
+  const take = turn.take > 1 && `Take ${turn.take}.`;
+  // The one kind of instruction that a script can follow.
+  const signOff = !reply.error && /End each answer with "(.+)"/.exec(tagged(turn.system, 'instructions'))?.[1];
+  return { ...reply, text: [take, reply.text, signOff].filter(Boolean).join('\n\n') };
 });
 
 export const travelScript = byTurn(() => ({
@@ -120,6 +133,7 @@ export const foodScript = byTurn(() => ({
 }));
 
 function answerPrompt(turn: Turn): Reply {
+  if (turn.files.length > 0) return { text: `I got ${turn.files.map(describeFile).join(' and ')}.` };
   const topic = TOPICS.find(([pattern]) => pattern.test(turn.prompt));
   return topic ? topic[1](turn) : { text: `You said: ${turn.prompt}` };
 }
@@ -131,6 +145,12 @@ function reportResults({ results }: Turn): Reply {
   });
   const isBooking = results.every(({ name, status }) => name === 'ask_user' && status !== 'error');
   return { text: isBooking ? `Your table is booked.\n\n- ${lines.join('\n- ')}` : lines.join('\n\n') };
+}
+
+function describeFile({ type, metadata }: Record<string, unknown>): string {
+  const kind = String(type).startsWith('image') ? 'an image' : 'a file';
+  const name = (metadata as { filename?: string } | undefined)?.filename;
+  return name ? `${kind} named ${name}` : kind;
 }
 
 function cityIn(prompt: string): string {
