@@ -64,7 +64,7 @@ test('avoids a taken port, names a real model, and leaves nothing after Ctrl-C',
   await expect(page.getByText('Your threads will appear here.')).toBeVisible();
   await page.close();
 
-  expect(demo.processes().join()).toContain('agent-process');
+  expect(demo.processes().join()).toMatch(/agent-process.*ag-ui-process/);
   process.kill(-demo.pid, 'SIGINT');
   await expect.poll(demo.processes).toEqual([]);
 });
@@ -79,10 +79,18 @@ test("uses the user's server, adds its key in the proxy, and leaves nothing afte
   const [search] = await Promise.all([page.waitForResponse('**/api/threads/search'), page.goto(demo.url)]);
   expect(search.request().postDataJSON().metadata).toEqual({ graph_id: 'mine' });
   expect(JSON.stringify(await search.request().allHeaders())).not.toContain('the-key');
-  expect(requests.map(({ url, headers }) => [url, headers['x-api-key']])).toEqual([
-    ['/base/threads/search', 'the-key'],
-  ]);
+  await expect
+    .poll(() => new Set(requests.map(({ url, headers }) => `${url} ${headers['x-api-key']}`)))
+    .toEqual(new Set(['threads', 'assistants', 'store/items'].map((what) => `/base/${what}/search the-key`)));
   await expect(page.getByRole('banner')).toContainText(`Server: 127.0.0.1:${port}`);
+
+  // What needs the demo's own graphs is not offered.
+  await page.goto(`${demo.url}chat/ag-ui`);
+  await expect(page.getByRole('heading', { name: 'Talk to a LangGraph agent' })).toBeVisible();
+  await expect(page.getByRole('combobox').or(page.getByRole('switch', { name: 'Over AG-UI' }))).toHaveCount(0);
+  await page.getByRole('link', { name: 'Inbox' }).click();
+  await expect(page.getByText('Nothing needs your approval.')).toBeVisible();
+  await expect(page.getByRole('button')).toHaveCount(0);
   await page.close();
 
   expect(demo.processes().join()).not.toContain('agent-process');

@@ -1,6 +1,9 @@
 // The demo's Chat on Python's HumanInTheLoopMiddleware. `npm run e2e:python` runs it.
 import { expect, test } from './support/test';
 
+// The stand-in cannot search for assistants, so the page goes without its picker.
+test.use({ expectedErrors: /status of 40[45]/ });
+
 test.beforeEach(async ({ chat, page }) => {
   await chat.open();
   await chat.send('Email ada@example.com');

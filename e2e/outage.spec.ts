@@ -36,6 +36,7 @@ test('each page shows that the server has stopped, and recovers by itself', asyn
   }
   try {
     const [chat, travel, research] = [await open('chat'), await open('chat'), await open('research')];
+    const { page: canvas } = await open('canvas');
     await travel.ask('Hello');
     await travel.page.getByRole('link', { name: 'Checkpoints' }).click();
     await travel.page.getByLabel('Message for the new branch').fill('Tell me a long story');
@@ -48,13 +49,16 @@ test('each page shows that the server has stopped, and recovers by itself', asyn
     await demo.agent.stop();
     const running = [chat, travel, research].map(({ page }) => page);
     await Promise.all(running.map((page) => expect(alerts(page, 'main')).toContainText('Reconnecting', SIGN)));
+    await canvas.getByRole('textbox', { name: 'Document' }).fill('Typed meanwhile');
+    await expect(alerts(canvas, 'main')).toContainText('Not saved');
     const { page: late } = await open('chat');
     await expect(alerts(late, 'navigation')).toBeVisible();
     await expectAccessible(late, 'demo-outage-list');
     await expectAccessible(travel.page, 'demo-outage');
 
     await demo.agent.restart();
-    for (const page of [...running, late]) await expect(page.getByRole('alert')).toHaveCount(0);
+    for (const page of [...running, canvas, late]) await expect(page.getByRole('alert')).toHaveCount(0);
+    await expect(canvas.getByText('Saved', { exact: true })).toBeVisible();
     await expect(late.getByRole('navigation', { name: 'Threads' })).toContainText('Hello');
     await expect(research.page.getByRole('region', { name: 'Report' })).toContainText('Tides');
   } finally {

@@ -17,7 +17,7 @@ test.describe(() => {
 
       link.down();
       await context.setOffline(true);
-      await expect(page.getByRole('alert')).toContainText('Reconnecting');
+      await expect(page.getByRole('main').getByRole('alert')).toContainText('Reconnecting');
       const atCut = await chat.answers.innerText();
       await page.waitForTimeout(OUTAGE_MS);
       expect(await chat.answers.innerText()).toBe(atCut);

@@ -3,7 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
+import { startAgUiServer } from './ag-ui-server.mjs';
 import { startAgentServer } from './agent-server.mjs';
+import { createAssistants } from './demo-assistants.mjs';
 import { ensureInstalled } from './ensure-installed.mjs';
 
 const HOST = '127.0.0.1';
@@ -26,20 +28,31 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => s
 // npm hands a signal only to the shell that runs its script, and some shells end without passing it on.
 if (setting('npm_lifecycle_event')) setInterval(() => process.ppid !== parent && stopping.abort(), 500).unref();
 
-if (!ownServer) console.log('Starting the agent server…');
-const agent = ownServer ? undefined : await startAgentServer({ graphs: 'demo' }).catch(endEarly);
-try {
-  if (!stopping.signal.aborted) process.exitCode = await serve(ownServer ?? agent?.url);
-} finally {
-  await agent?.stop();
+process.exitCode = await (ownServer ? serve(ownServer) : serveWithAgents()).catch(endEarly);
+
+/**
+ * Runs the demo's graphs, and an AG-UI server in front of them, for as long as the dev server runs.
+ * @returns {Promise<number>} The exit code for this process.
+ */
+async function serveWithAgents() {
+  console.log('Starting the agent server…');
+  const agent = await startAgentServer({ graphs: 'demo' });
+  try {
+    await createAssistants(agent.url);
+    const agUi = await startAgUiServer(agent.url);
+    return await serve(agent.url, agUi.url).finally(agUi.stop);
+  } finally {
+    await agent.stop();
+  }
 }
 
 /**
  * Runs the dev server until it ends or a signal comes.
- * @param {string | undefined} agentUrl
+ * @param {string} agentUrl
+ * @param {string} [agUiUrl]
  * @returns {Promise<number>} The exit code for this process.
  */
-async function serve(agentUrl) {
+async function serve(agentUrl, agUiUrl) {
   const port = await freePort(wantedPort).catch(() => {
     console.log(`Port ${wantedPort} is taken, so the demo uses another.`);
     return freePort(0);
@@ -49,7 +62,7 @@ async function serve(agentUrl) {
   );
   const options = [`--host=${HOST}`, `--port=${port}`, ...defines, ...process.argv.slice(2)];
   const child = spawn(process.execPath, [NG, 'serve', 'demo-app', ...options], {
-    env: { ...process.env, LANGGRAPH_API_URL: agentUrl, PORT: String(port) },
+    env: { ...process.env, LANGGRAPH_API_URL: agentUrl, AG_UI_URL: agUiUrl, PORT: String(port) },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   if (stopping.signal.aborted) child.kill();
@@ -63,11 +76,13 @@ async function serve(agentUrl) {
   return stopping.signal.aborted ? 0 : (code ?? 1);
 }
 
-/** @returns {Record<string, string | undefined>} What projects/demo-app/src/app/settings.ts reads. */
+/** @returns {Record<string, string | boolean | undefined>} What projects/demo-app/src/app/settings.ts reads. */
 function pageSettings() {
   return {
     DEMO_MODEL_NOTE: ownServer ? `Server: ${new URL(ownServer).host}` : setting('DEMO_MODEL'),
     DEMO_CHAT_ASSISTANT: ownServer && setting('LANGGRAPH_ASSISTANT_ID'),
+    DEMO_IS_OWN_SERVER: !!ownServer,
+    DEMO_HAS_AG_UI: !ownServer,
   };
 }
 
@@ -93,7 +108,7 @@ function setting(name) {
 }
 
 /**
- * Ctrl-C also reaches an agent server that is still starting, which is no failure.
+ * Ctrl-C also reaches a server that is still starting, which is no failure.
  * @param {Error} error
  * @returns {never}
  */

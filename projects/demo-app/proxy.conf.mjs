@@ -1,5 +1,10 @@
 const target = process.env['LANGGRAPH_API_URL']?.trim() || 'http://127.0.0.1:2024';
 const key = process.env['LANGGRAPH_API_KEY']?.trim();
+const agUi = process.env['AG_UI_URL'];
+
+// Vite leaves a response open when the server dies in its midst, so the page would wait for more in silence.
+const configure = (proxy) =>
+  proxy.on('proxyRes', (answer, _, response) => answer.on('error', () => response.destroy()));
 
 export default {
   '/api/': {
@@ -8,7 +13,7 @@ export default {
     pathRewrite: { '^/api': '' },
     // The key is added here, so it never reaches the browser.
     headers: key ? { 'x-api-key': key } : {},
-    // Vite leaves a response open when the server dies in its midst, so the page would wait for more in silence.
-    configure: (proxy) => proxy.on('proxyRes', (answer, _, response) => answer.on('error', () => response.destroy())),
+    configure,
   },
+  ...(agUi && { '/ag-ui/': { target: agUi, pathRewrite: { '^/ag-ui': '' }, configure } }),
 };

@@ -1,10 +1,27 @@
 import type { Routes } from '@angular/router';
+import { HAS_AG_UI } from './settings';
 
 export const routes: Routes = [
   {
     path: 'chat',
     title: 'Chat · stream-resource',
     loadComponent: () => import('./chat/chat-page').then((m) => m.ChatPage),
+  },
+  {
+    path: 'chat/ag-ui',
+    title: 'Chat over AG-UI · stream-resource',
+    canMatch: [(): boolean => HAS_AG_UI],
+    loadChildren: () => import('./chat/ag-ui.routes').then((m) => m.routes),
+  },
+  {
+    path: 'canvas',
+    title: 'Canvas · stream-resource',
+    loadComponent: () => import('./canvas/canvas-page').then((m) => m.CanvasPage),
+  },
+  {
+    path: 'inbox',
+    title: 'Inbox · stream-resource',
+    loadComponent: () => import('./inbox/inbox-page').then((m) => m.InboxPage),
   },
   {
     path: 'research',

@@ -11,6 +11,8 @@ import { MODEL_NOTE } from './settings';
       <span class="brand row"><img src="favicon.svg" alt="" width="24" height="24" />stream-resource</span>
       <nav aria-label="Pages">
         <a routerLink="/chat" routerLinkActive ariaCurrentWhenActive="page">Chat</a>
+        <a routerLink="/canvas" routerLinkActive ariaCurrentWhenActive="page">Canvas</a>
+        <a routerLink="/inbox" routerLinkActive ariaCurrentWhenActive="page">Inbox</a>
         <a routerLink="/research" routerLinkActive ariaCurrentWhenActive="page">Research</a>
         <a routerLink="/time-travel" routerLinkActive ariaCurrentWhenActive="page">Time travel</a>
       </nav>
@@ -51,6 +53,7 @@ import { MODEL_NOTE } from './settings';
       font-weight: 500;
       text-align: center;
       text-decoration: none;
+      white-space: nowrap;
     }
     a:hover {
       background: var(--hover);
@@ -74,6 +77,11 @@ import { MODEL_NOTE } from './settings';
       }
       nav {
         grid-area: 2 / span 2;
+        gap: 0;
+      }
+      a {
+        padding-inline: 0.25rem;
+        font-size: 0.875rem;
       }
     }
   `,

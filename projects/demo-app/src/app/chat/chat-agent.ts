@@ -1,3 +1,4 @@
+import { computed, type Signal } from '@angular/core';
 import {
   type ApprovalRequest,
   type ApprovalResponse,
@@ -9,6 +10,7 @@ import {
 } from 'stream-resource';
 import { routeBranch, routeThread } from 'stream-resource/router';
 import { CHAT_ASSISTANT } from '../settings';
+import { queryParam } from '../ui/query-param';
 
 export interface ChatState {
   messages: BaseMessage[];
@@ -32,10 +34,16 @@ export function isSubAgent({ namespace }: MessageOrigin): boolean {
   return namespace.some((step) => step.startsWith('tools:'));
 }
 
-/** The chat graph, on the thread and the branch that the URL names. Call it in an injection context. */
+/** The assistant that the URL names. Call it in an injection context. */
+export function chosenAssistant(): Signal<string> {
+  const named = queryParam('assistant');
+  return computed(() => named() || CHAT_ASSISTANT);
+}
+
+/** The assistant, thread and branch that the URL names. Call it in an injection context. */
 export function chatAgent(options: Pick<StreamResourceOptions, 'onFinish' | 'showMessage'>): ChatAgent {
   const agent = streamResource<ChatState, ChatTypes>({
-    assistantId: CHAT_ASSISTANT,
+    assistantId: chosenAssistant(),
     ...routeThread({ queryParam: 'thread' }),
     browserTools: { get_time_zone: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
     closeToolCalls: true,

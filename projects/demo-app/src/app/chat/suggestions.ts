@@ -2,6 +2,9 @@ import type { ChatSuggestion } from 'stream-resource/ui';
 
 export const SUGGESTIONS: ChatSuggestion[] = [
   { prompt: 'Explain signals with code', description: 'Markdown' },
+  { prompt: 'Chart our sales', description: 'Generative UI' },
+  { prompt: 'Remember that I like tea', description: 'A memory in the store' },
+  { prompt: 'What do you know about me?', description: 'Memories, in any thread' },
   { prompt: 'Email the team about lunch', description: 'A tool that needs approval' },
   { prompt: 'Book a table for two', description: 'Two questions at once' },
   { prompt: 'Plan a trip to Lisbon', description: 'Two sub-agents at once' },

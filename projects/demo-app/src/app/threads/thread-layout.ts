@@ -104,7 +104,7 @@ export class ThreadLayout {
   protected open(thread: string | null): void {
     // A thread whose first message failed has no id, so the URL alone would not leave it.
     if (!thread) this.agent().switchThread(null);
-    void this.router.navigate([], { queryParams: { thread } });
+    void this.router.navigate([], { queryParams: { thread, branch: null }, queryParamsHandling: 'merge' });
     this.closeList();
   }
 

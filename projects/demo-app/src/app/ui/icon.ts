@@ -8,6 +8,7 @@ const PATHS = {
   down: 'M12 5v14M6 13l6 6 6-6',
   edit: 'M4 20l1-5L16 4l4 4L9 19zM14 6l4 4',
   left: 'M14 6l-6 6 6 6',
+  memory: 'M6 4h12v16l-6-4-6 4z',
   menu: 'M4 6h16M4 12h16M4 18h16',
   plus: 'M12 5v14M5 12h14',
   redo: 'M19 9a7.5 7.5 0 1 0 .5 4M20 4v5h-5',

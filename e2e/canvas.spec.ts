@@ -1,0 +1,66 @@
+import type { Page } from '@playwright/test';
+import { expectAccessible } from './support/accessible';
+import type { Chat } from './support/chat';
+import { expect, test } from './support/test';
+
+const editor = (page: Page) => page.getByRole('textbox', { name: 'Document' });
+const conflict = (page: Page) => page.getByRole('region', { name: 'Conflict' });
+
+async function expectSaved({ page }: Chat, text: RegExp) {
+  await expect(editor(page)).toHaveValue(text);
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await page.reload();
+  await expect(editor(page)).toHaveValue(text);
+}
+
+/** The run is held back until the user has typed, so that the agent cannot be first. */
+async function typeDuringRun(chat: Chat) {
+  await chat.page.route('**/runs/stream', async (route) => {
+    await editor(chat.page).fill('My own words');
+    await route.continue();
+  });
+  await chat.send('Add an FAQ');
+  await expect(conflict(chat.page)).toContainText('## Questions');
+  await chat.settled();
+  await expect(editor(chat.page)).toHaveValue('My own words');
+}
+
+test.beforeEach(({ page }) => page.goto('/canvas'));
+
+test("shows the plan and the sub-agents live, and adds to the user's text", async ({ chat, page }) => {
+  const steps = page.getByRole('region', { name: 'Plan' }).getByRole('listitem');
+  await editor(page).fill('Notes for the launch');
+  await expectSaved(chat, /^Notes for the launch$/);
+  await expect(chat.button('Continue')).toHaveCount(0);
+
+  await chat.button('Draft a launch announcement').click();
+  await Promise.all([
+    expect(steps).toHaveText([/Running/, /Waiting/]),
+    expect(chat.group(/editor/)).toContainText(/Running.*Lead with/s),
+  ]);
+  await expect(chat.group(/researcher/).getByRole('group', { name: 'Tool search_web' })).toContainText('Done');
+  await expect(steps).toHaveText([/Done/, /Done/]);
+  await chat.settled();
+  await expect(page.getByRole('navigation', { name: 'Threads' })).toContainText('Draft a launch announcement');
+  await page.getByRole('switch', { name: 'Preview' }).check();
+  await expect(page.getByRole('region', { name: 'Preview' }).getByRole('heading')).toHaveText('Meet Lighthouse 2.0');
+  await expectAccessible(page, 'demo-canvas');
+
+  await page.getByRole('switch', { name: 'Preview' }).uncheck();
+  await expectSaved(chat, /^Notes for the launch\n\n# Meet Lighthouse/);
+});
+
+test("a conflict ends with the user's text", async ({ chat, page }) => {
+  await typeDuringRun(chat);
+  await expectAccessible(page, 'demo-canvas-conflict');
+  await chat.button('Keep mine').click();
+  await expect(conflict(page)).toBeHidden();
+  await expectSaved(chat, /^My own words$/);
+});
+
+test("a conflict ends with the agent's text", async ({ chat, page }) => {
+  await typeDuringRun(chat);
+  await chat.button('Take theirs').click();
+  await expect(conflict(page)).toBeHidden();
+  await expectSaved(chat, /^## Questions/);
+});
