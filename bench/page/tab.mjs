@@ -12,6 +12,7 @@ import { servePage } from './server.mjs';
  * @property {number} longestMs
  */
 
+const TASK = 'ThreadControllerImpl::RunTask';
 const built = new Set();
 
 /** @type {(build: string) => string} */
@@ -48,7 +49,8 @@ export async function withTab(browser, { name, messages, build = 'zoneless' }, u
 /** @type {(tab: Tab, work: () => Promise<unknown>) => Promise<Trace>} */
 export async function trace({ page }, work) {
   const browser = /** @type {Browser} */ (page.context().browser());
-  await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', 'blink.user_timing'] });
+  // Not the categories of DevTools, which have Chromium count the page's elements in each frame.
+  await browser.startTracing(page, { categories: ['toplevel', 'blink.user_timing'] });
   await page.evaluate(() => void performance.mark('start'));
   await work();
   await page.evaluate(() => void performance.mark('end'));
@@ -63,7 +65,7 @@ export async function trace({ page }, work) {
   }
 
   const main = eventOf('start');
-  const tasks = events.filter(({ name, pid, tid }) => name === 'RunTask' && pid === main.pid && tid === main.tid);
+  const tasks = events.filter(({ name, pid, tid }) => name === TASK && pid === main.pid && tid === main.tid);
   if (!tasks.some(({ tdur }) => tdur)) throw new Error('The trace holds no tasks with a thread time.');
   return {
     longestMs: tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur), 0) / 1000,
