@@ -1,6 +1,6 @@
 import { TestBed } from '@angular/core/testing';
 import fc from 'fast-check';
-import { Lexer } from 'marked';
+import { Lexer, Tokenizer } from 'marked';
 import { type ChatUiConfig, Markdown, provideChatUi } from 'stream-resource/ui';
 
 function setUp(config: ChatUiConfig) {
@@ -188,6 +188,11 @@ describe('bad input', () => {
     ['broken quotes', `${'> *a*\nb\n'.repeat(10_000)}deep`],
     ['cells', `${'|a'.repeat(5000)}|\n${'|-'.repeat(5000)}|\n${'x\n'.repeat(5000)}deep`],
     ['brackets', `[a](${'(aaaaaaaa'.repeat(30)} deep`],
+    ['lines of an item', `- a\n${'b\n'.repeat(10_000)}deep`],
+    ['lines of a quoted item', `> 1. a\n${'>    b\n'.repeat(10_000)}deep`],
+    ['open formulas', `*a* ${'\\('.repeat(5000)}${' *a*'.repeat(60)} deep`],
+    ['signs after an address', `${'*a* '.repeat(60)}https://a.test${':.'.repeat(5000)} deep`],
+    ['entities after an address', `${'*a* '.repeat(60)}https://a.test${'&a;'.repeat(5000)} deep`],
     ['a huge text', `${'- x\n'.repeat(100_000)}deep`],
   ])('shows %s past the limit as plain text', (_, text) => {
     for (const streaming of [true, false]) {
@@ -195,6 +200,22 @@ describe('bad input', () => {
       expect(host.textContent).toContain('deep');
       expect(host.querySelectorAll('*').length).toBeLessThan(60);
     }
+  });
+
+  it('looks for an underline once in each paragraph of an item, and not from each line', () => {
+    const search = jest.spyOn(Tokenizer.prototype, 'lheading');
+    const host = markdown()(`- Title\n  ===\n  a\n${'  b\n'.repeat(500)}`);
+    expect(search).toHaveBeenCalledTimes(2);
+    search.mockRestore();
+    expect(texts(host, 'li > h2')).toEqual(['Title']);
+    expect(host.querySelectorAll('li > p > br')).toHaveLength(500);
+  });
+
+  it('still renders a long list, and long code in or after an item', () => {
+    const inItem = code(1000).replace(/^/gm, '  ');
+    const host = markdown()(`${list(3000)}\n\n- a\n${inItem}\n- b\n${code(5000).replaceAll('\n\n', '\n')}`);
+    expect(host.querySelectorAll('li')).toHaveLength(3002);
+    expect(host.querySelectorAll('pre')).toHaveLength(2);
   });
 });
 

@@ -1,4 +1,4 @@
-import { Lexer, type Links, type MarkedOptions, type Token } from 'marked';
+import { Lexer, type Links, type MarkedOptions, type Token, Tokenizer, type Tokens } from 'marked';
 import { closeInline } from './unfinished';
 
 /** Quotes, lists and emphasis inside each other. What lies deeper stays plain text. */
@@ -10,13 +10,18 @@ const MAX_INLINE_LENGTH = 20_000;
 const MAX_PIECES = 20_000;
 
 /**
- * Marked searches onwards from each of these marks, and from each break in a quote, so thousands of them would take
- * seconds. The work is estimated first, in units of which about 10,000 make a millisecond.
+ * Marked searches onwards from each of these marks and from each break in a quote, and reads an address again for each
+ * sign at its end, so thousands of them would take seconds. The work is estimated first, in units of which about 10,000
+ * make a millisecond.
  */
-const COSTLY_MARKS = /[*_~]+|[[`<]| {16}/g;
+const COSTLY_MARKS = /[*_~]+|[[`<]|\\\(| {16}|[?!.,:;'")]{4}|&\w+;/g;
 const FREE_MARKS = 50;
 const CHARACTERS_PER_UNIT = 150;
 const MAX_WORK = 500_000;
+
+/** An outermost item of a list, up to a line that surely ends it. Marked copies it for each of its lines. */
+const LIST_ITEM = /(?:^|\n)[ \t>]*(?:[-*+]|\d{1,9}[.)])(?=\s)[^]*?(?=\n(?:\n\S|```|(?:[-*+]|\d{1,9}[.)]|#{1,6}) )|$)/g;
+const COPIES_PER_UNIT = 250;
 
 const MATH_BLOCK = /^ {0,3}(?:\$\$|\\\[) *\n([^]*?)(?:(?:\$\$|\\\]) *(?:\n|$)|$)/;
 // A price is no formula: `$` opens only before a non-space, and closes only after one and before no digit.
@@ -44,13 +49,23 @@ const MATH: MarkedOptions['extensions'] = {
   startInline: [(source) => source.indexOf('$')],
 };
 
+/** In a list's item, marked reads a paragraph line by line, and would search all the rest from each for an underline. */
+class LineTokenizer extends Tokenizer {
+  override lheading(source: string): Tokens.Heading | undefined {
+    return this.lexer.state.lastToken?.type === 'text' ? undefined : super.lheading(source);
+  }
+}
+
 class LimitedLexer extends Lexer {
   #depth = 0;
   #work = 0;
   #length = 0;
 
   override blockTokens<List extends Token[]>(source: string, tokens = [] as Token[] as List, clipped?: boolean): List {
-    this.#length ||= source.length;
+    if (!this.#depth) {
+      this.#length = source.length;
+      if (!this.#afford(workOfItems(source))) throw new RangeError('Too many lines in an item.');
+    }
     // Only a quote passes `clipped`.
     if (clipped && !this.#afford(this.#length / CHARACTERS_PER_UNIT)) throw new RangeError('Too many quotes.');
     this.#descend(source, tokens, () => super.blockTokens(source, tokens, clipped));
@@ -83,6 +98,11 @@ class LimitedLexer extends Lexer {
   }
 }
 
+function workOfItems(source: string): number {
+  const items: string[] = source.match(LIST_ITEM) ?? [];
+  return items.reduce((copies, item) => copies + item.split('\n').length * item.length, 0) / COPIES_PER_UNIT;
+}
+
 /** Marked gives HTML no further thought, and we show it as it is written. */
 function plain(source: string): Token {
   return { type: 'html', raw: source, text: source, pre: false, block: false };
@@ -105,7 +125,12 @@ export function lex(source: string, options: LexOptions): Token[] {
 }
 
 function lexWithinLimits(source: string, { hasMath, links, isGrowing }: LexOptions): Token[] {
-  const lexer = new LimitedLexer({ gfm: true, breaks: true, extensions: hasMath ? MATH : null });
+  const lexer = new LimitedLexer({
+    gfm: true,
+    breaks: true,
+    tokenizer: new LineTokenizer(),
+    extensions: hasMath ? MATH : null,
+  });
   lexer.tokens.links = links;
   const tokens = lexer.blockTokens(source, lexer.tokens);
   if (tokens.length > MAX_PIECES) return [plain(source)];
