@@ -29,7 +29,7 @@ import { patchChildren } from './patch';
   template: '',
   encapsulation: ViewEncapsulation.None,
   styleUrl: './markdown.css',
-  host: { '(click)': 'copyCode($event)' },
+  host: { '[class.sr-streaming]': 'streaming()', '(click)': 'copyCode($event)' },
 })
 export class Markdown {
   readonly text = input.required<string>();

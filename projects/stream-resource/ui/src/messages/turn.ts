@@ -44,6 +44,8 @@ import { Question } from './question';
   styles: `
     :host {
       display: block;
+      /* The browser keeps the paint of a positioned box while the turn after it grows. */
+      position: relative;
       padding-top: 0.75em;
     }
     .actions {
