@@ -59,6 +59,29 @@ describe('an approval', () => {
     });
   });
 
+  it('sends no integer that parsing has rounded, touched or not', async () => {
+    const { start, chat, server } = await render();
+    const args = { account: 2 ** 53, to: { ids: [-(2 ** 63)] }, mass: 6.02e23, amount: Number.MAX_SAFE_INTEGER };
+    await (
+      await start()
+    ).interrupt({
+      actionRequests: [{ name: 'pay', args }],
+      reviewConfigs: [{ actionName: 'pay', allowedDecisions: ['edit'] }],
+    });
+    const approval = await chat.getApproval();
+    const problem = 'A number here has too many digits to be sent exactly.';
+    await approval.edit({});
+    expect(await approval.getProblems()).toEqual([problem, problem]);
+    await approval.edit({ account: '9007199254740993', to: '{"ids":["9223372036854775807"]}' });
+    expect(await approval.getProblems()).toEqual([problem]);
+    await server.expectNoRun();
+
+    await approval.edit({ account: '7' });
+    expect((await server.expectRun()).resume).toMatchObject({
+      decisions: [{ editedAction: { args: { ...args, account: 7, to: { ids: ['9223372036854775807'] } } } }],
+    });
+  });
+
   it('collects a decision for each action, which can be taken back until the last', async () => {
     const { start, chat, server, all } = await render();
     await (

@@ -11,7 +11,7 @@ import {
 import { firstText, listOf, recordOf, toText, type Values } from '../shared/values';
 
 type Kind = 'string' | 'number' | 'integer' | 'choice' | 'json' | 'free';
-type Problem = 'required' | 'notNumber' | 'notInteger' | 'notJson';
+type Problem = 'required' | 'notNumber' | 'notInteger' | 'notJson' | 'tooManyDigits';
 
 /** One input of a form, with what the user has typed into it. A `free` one is text or JSON, as the user chooses. */
 export class Field {
@@ -50,6 +50,12 @@ export class Field {
 
   /** The value, or `undefined` for none. Sets `problem`. */
   read(): unknown {
+    const value = this.parse();
+    if (holdsRoundedNumber(value)) this.problem.set('tooManyDigits');
+    return value;
+  }
+
+  private parse(): unknown {
     const text = this.text();
     this.problem.set(this.isRequired && !text.trim() ? 'required' : undefined);
     if (text === this.firstText) return this.value === undefined ? this.blank : this.value;
@@ -74,6 +80,17 @@ export class Field {
     if (value == null) return '';
     return this.kind === 'json' && typeof value === 'string' ? JSON.stringify(value) : toText(value);
   }
+}
+
+/** Parsing rounds an integer past 2^53, be it the server's or the user's, and a rounded id is another thing's id. */
+function holdsRoundedNumber(value: unknown): boolean {
+  const parts = [value];
+  for (const part of parts) {
+    // A round number such as 6.02e23 has lost nothing.
+    if (typeof part === 'number' && Math.abs(part) > Number.MAX_SAFE_INTEGER && /\d{15}/.test(`${part}`)) return true;
+    if (typeof part === 'object') for (const inner of Object.values(part ?? {})) parts.push(inner);
+  }
+  return false;
 }
 
 function kindOf(type: unknown): Kind {

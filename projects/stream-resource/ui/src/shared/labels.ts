@@ -109,6 +109,7 @@ export const DEFAULT_CHAT_LABELS = {
   required: 'This is required.',
   notNumber: 'Enter a number.',
   notInteger: 'Enter a whole number.',
+  tooManyDigits: 'A number here has too many digits to be sent exactly.',
   notJson: 'This is not valid JSON.',
 
   // Errors
