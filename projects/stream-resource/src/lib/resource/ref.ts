@@ -115,7 +115,10 @@ export interface StreamResourceRef<
   switchThread(threadId: string | null): void;
   /** Follows a run of this thread that was started elsewhere. */
   joinStream(runId: string): Promise<RunOutcome>;
-  /** Replaces one of the user's messages on a new branch, and runs from there. */
+  /**
+   * Replaces one of the user's messages on a new branch, and runs from there. One that is in `unsent()` is sent as it
+   * was meant to be, with its options, but with this content.
+   */
   edit(message: BaseMessage, content: MessageContent): Promise<RunOutcome>;
   /** Answers the turn that holds `message` again, on a new branch. Default: the last turn. */
   regenerate(message?: BaseMessage): Promise<RunOutcome>;

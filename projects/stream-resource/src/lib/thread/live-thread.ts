@@ -14,7 +14,7 @@ import { Failures } from './failures';
 import { Link } from './link';
 import type { Member, Platform, ThreadAddress } from './member';
 import { bindAnswer } from './outbox/answers';
-import { editIntent, regenerationIntent, submitIntent } from './outbox/create-intent';
+import { editIntent, regenerationIntent, rewordedIntent, submitIntent } from './outbox/create-intent';
 import { type Edit, type Intent, intentBase, isFork, type Regeneration, type RunOptions } from './outbox/intent';
 import { Outbox } from './outbox/outbox';
 import { readInput } from './outbox/read-input';
@@ -118,6 +118,13 @@ export class LiveThread {
 
   edit(sender: Member, message: BaseMessage, content: MessageContent): Promise<RunOutcome> {
     const { model, outbox } = this.#parts;
+    const isEdited = ({ id, type }: BaseMessage): boolean => id === message.id && type === 'human';
+    const unsent = outbox.shelf.unsent.find(({ intent }) => intent.messages.some(isEdited));
+    if (unsent?.intent.kind === 'edit') return this.edit(sender, unsent.intent.targets[0]!, content);
+    if (unsent) {
+      this.discard(unsent);
+      return this.#enqueue(sender, () => rewordedIntent(unsent.intent, model.conversation, { message, content }));
+    }
     const earlier = [...outbox.shelf.all, ...this.scheduler.turns.map(({ submission }) => submission)];
     const intents = earlier.map(({ intent }) => intent);
     return this.#fork(sender, () => editIntent(sender.defaults(), model.conversation, { message, content }, intents));

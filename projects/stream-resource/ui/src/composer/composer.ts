@@ -10,6 +10,7 @@ import {
   viewChild,
 } from '@angular/core';
 import type { MessageContent, MessageInput } from 'stream-resource';
+import { CancelWarning, wouldCancelInterrupt } from '../interrupts/cancel-warning';
 import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { contentOf } from '../shared/content';
@@ -25,7 +26,7 @@ import { SendQueue } from './send-queue';
 /** The box in which the user writes, with attachments, the queue and Stop. It keeps a draft for each thread. */
 @Component({
   selector: 'sr-composer',
-  imports: [DraftFiles, IconButton, Press, SendQueue],
+  imports: [CancelWarning, DraftFiles, IconButton, Press, SendQueue],
   changeDetection: ChangeDetectionStrategy.OnPush,
   host: { class: 'sr-stack' },
   templateUrl: './composer.html',
@@ -51,8 +52,6 @@ export class Composer {
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
 
   protected readonly hasContent = computed(() => !!this.draft().text().trim() || this.draft().files().length > 0);
-  /** With a queue, a new message waits too. */
-  private readonly cancelsApproval = computed(() => !!this.agent().interrupt() && !this.agent().queue().length);
   protected readonly isWarning = linkedSignal({
     source: () => [this.draft(), this.agent().interrupts(), this.hasContent()],
     computation: () => false,
@@ -86,7 +85,7 @@ export class Composer {
     const blocks = draft.files().flatMap(({ block }) => (block ? [block] : []));
     if (!this.hasContent()) return;
     if (blocks.length < draft.files().length) return draft.problems.set([this.labels().waitForFiles]);
-    if (this.cancelsApproval() && !isConfirmed) return this.isWarning.set(true);
+    if (wouldCancelInterrupt(this.agent()) && !isConfirmed) return this.isWarning.set(true);
     this.send(contentOf(draft.text().trim(), blocks));
     draft.clear();
     // Typing and sending may fall in one frame, and the box would then see no change.

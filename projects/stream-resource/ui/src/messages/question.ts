@@ -11,10 +11,11 @@ import {
   viewChild,
 } from '@angular/core';
 import type { BaseMessage } from 'stream-resource';
+import { CancelWarning, wouldCancelInterrupt } from '../interrupts/cancel-warning';
 import type { Agent } from '../shared/agent';
 import { Attachments } from '../shared/attachments';
 import { injectLabels } from '../shared/chat-ui';
-import { attachedBlocks, contentOf, withContent } from '../shared/content';
+import { attachedBlocks, contentOf } from '../shared/content';
 import { Autofocus, isPlainEnter, Press } from '../shared/events';
 import { IconButton } from '../shared/icon-button';
 import { ChatScope } from '../shared/scope';
@@ -25,7 +26,7 @@ import { VersionPicker } from './version-picker';
 /** The user's message, with what they can do to it. */
 @Component({
   selector: 'sr-question',
-  imports: [Attachments, Autofocus, ChatMessage, CopyButton, IconButton, Press, VersionPicker],
+  imports: [Attachments, Autofocus, CancelWarning, ChatMessage, CopyButton, IconButton, Press, VersionPicker],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './question.html',
   styles: `
@@ -80,22 +81,26 @@ export class Question {
   protected readonly canEdit = computed(
     () => !!this.unsent() || (this.message().delivery === 'done' && !this.agent().isLoading()),
   );
+  /** It is about one text and one question of the agent, and goes when either does. */
+  protected readonly isWarning = linkedSignal({
+    source: () => [this.edited(), this.unsent(), this.unsent() && this.agent().interrupts()],
+    computation: () => false,
+  });
 
   protected onKey(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.isComposing) this.cancel();
     if (!isPlainEnter(event)) return;
     event.preventDefault();
-    this.save();
+    this.send();
   }
 
-  protected save(): void {
-    const content = contentOf(this.edited()?.trim() ?? '', this.attached());
-    if (!content || !this.canEdit()) return;
-    const unsent = this.unsent();
-    unsent?.discard();
-    void (unsent
-      ? this.agent().submit(withContent(unsent.input, content))
-      : this.agent().edit(this.message(), content));
+  /** Sends what is in the editor, or else the unsent message as it is. */
+  protected send(isConfirmed = false): void {
+    const edited = this.edited();
+    const content = contentOf(edited?.trim() ?? this.message().text, this.attached());
+    if (!this.canEdit() || (edited !== undefined && !content)) return;
+    if (this.unsent() && wouldCancelInterrupt(this.agent()) && !isConfirmed) return this.isWarning.set(true);
+    void (edited === undefined ? this.unsent()?.retry() : this.agent().edit(this.message(), content));
     this.edited.set(undefined);
     this.scope.acted.next();
   }

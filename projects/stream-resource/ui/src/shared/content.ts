@@ -57,26 +57,17 @@ export function contentOf(text: string, attached: readonly ContentBlock[]): Mess
   return attached.length ? [...(text ? [{ type: 'text', text }] : []), ...attached] : text;
 }
 
-/** The key and the list in which a run's input has its messages. A ref does not tell its `messagesKey`. */
-function messagesIn(input: unknown): [key: string, messages: readonly unknown[]] | undefined {
-  return Object.entries(recordOf(input))
-    .map(([key, value]): [string, readonly unknown[]] => [key, listOf(value)])
-    .find(
-      ([, list]) =>
-        ['role', 'type'].some((field) => recordOf(list.at(-1))[field]) && 'content' in recordOf(list.at(-1)),
-    );
+/** A ref does not tell its `messagesKey`, so this is the end of the first list that looks like messages. */
+function lastMessageIn(input: unknown): Values | undefined {
+  return Object.values(recordOf(input))
+    .map((value) => recordOf(listOf(value).at(-1)))
+    .find((last) => (last['role'] || last['type']) && 'content' in last);
 }
 
 /** The words of the message that an input sends, or else the names of its files. */
 export function summaryOf(input: unknown): string | undefined {
-  const { content } = recordOf(messagesIn(input)?.[1].at(-1));
+  const content = lastMessageIn(input)?.['content'];
   const words = listOf(content).map((block) => recordOf(block)['text']);
   const names = attachedBlocks(content).map((block) => readAttachment(block).name);
   return firstText(content, ...words, ...names)?.slice(0, 200);
-}
-
-/** The same input, with other content in its message. */
-export function withContent(input: unknown, content: MessageContent): Values {
-  const [key, messages] = messagesIn(input) ?? ['messages', []];
-  return { ...recordOf(input), [key]: [...messages.slice(0, -1), { role: 'user', content }] };
 }

@@ -74,6 +74,11 @@ export class ChatHarness extends ContentContainerComponentHarness {
     return this.press('send', 'sr-question');
   }
 
+  /** Sends a message, new or unsent, in spite of the warning that it cancels an interrupt. */
+  sendAnyway(): Promise<void> {
+    return this.press('send-anyway');
+  }
+
   discardUnsent(): Promise<void> {
     return this.press('discard');
   }

@@ -24,7 +24,7 @@ export class ComposerHarness extends ComponentHarness {
 
   /** Sends in spite of the warning. */
   async sendAnyway(): Promise<void> {
-    await (await this.locatorFor('[data-action=confirm]')()).click();
+    await (await this.locatorFor('[data-action=send-anyway]')()).click();
   }
 
   async stop(): Promise<void> {

@@ -1,9 +1,9 @@
 import { usageError } from '../../protocol/error';
-import type { Values } from '../../protocol/json';
+import { toList, type Values } from '../../protocol/json';
 import type { BaseMessage, MessageContent } from '../../protocol/messages';
 import type { Conversation } from '../../state/conversation';
 import { uuid } from '../../state/keys';
-import { toMessage, toWireMessage } from '../../state/message';
+import { fieldsOf, idOf, toMessage, toWireMessage } from '../../state/message';
 import { type Edit, type Intent, intentBase, type IntentBase, type Regeneration } from './intent';
 import { readInput } from './read-input';
 import { areRivals } from './rules';
@@ -44,6 +44,20 @@ export function editIntent(
     other.kind === 'edit' && areRivals(edit, other) ? [...other.targets.slice(1), ...other.messages] : [],
   );
   return { ...edit, targets: [message, ...successors] };
+}
+
+/** All that an unsent submission asked for, with other content in one of its messages. */
+export function rewordedIntent(
+  intent: Intent,
+  conversation: Conversation,
+  { message, content }: { message: BaseMessage; content: MessageContent },
+): Intent {
+  const { messagesKey } = conversation;
+  const list = toList(intent.input![messagesKey]).map((wire) =>
+    idOf(wire) === message.id ? { ...fieldsOf(wire), content, id: uuid() } : wire,
+  );
+  const given = { ...intent.input, [messagesKey]: list };
+  return { ...intent, given, ...readInput(given, conversation) };
 }
 
 export function regenerationIntent(
