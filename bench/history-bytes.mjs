@@ -108,8 +108,10 @@ try {
   await measure('Then the versions of all messages', other, [], 2);
   await edit('Editing the middle question', ours, TURNS);
   await measure('Then the versions of all messages', ours, [], 2);
-  await measure('Made by another client: the versions of the last message', theirs, [-1], 1);
-  await measure('Made by another client: the versions of all messages', theirs, [], 1);
+  await edit("Editing the first question of another client's thread", theirs, 0);
+  await measure('Then the versions of all messages', theirs, [], 2);
+  await (await open(ours)).agent.updateState({ messages: [] });
+  await measure('After an updateState(): the versions of all messages', ours, [], 2);
 } finally {
   await server.stop();
 }

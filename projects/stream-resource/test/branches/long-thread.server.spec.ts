@@ -10,10 +10,8 @@ beforeAll(async () => {
   threadId = await server.createThread();
   for (let turn = 0; turn < TURNS; turn++) {
     await server.startRun(threadId, 'echo', {
-      input: { messages: [{ role: 'user', content: `turn ${turn}`, id: `question-${turn}` }] },
+      input: user(`turn ${turn}`),
       config: { configurable: { delayMs: 0 } },
-      // The mark of this library's own runs.
-      metadata: { stream_resource_key: `key-${turn}` },
       multitask_strategy: 'enqueue',
     });
   }
@@ -119,6 +117,20 @@ describe('a thread of 50 turns', () => {
     await eventually(() => whole.hasMoreHistory());
     while (whole.hasMoreHistory()) await whole.loadMoreHistory();
     expect(versions(outlined)).toEqual(versions(whole));
+  });
+
+  it("finds another client's fork, which bears no mark", async () => {
+    const { chat, agent, fetched } = await open();
+    const stored = (await server.history(threadId)).findLast(({ values }) => values.messages?.length === 21);
+    await server.startRun(threadId, 'echo', { input: null, checkpoint_id: stored.checkpoint.checkpoint_id });
+    await server.settled(threadId);
+    await eventually(() => expect(counters(agent).filter((counter) => counter !== '1/1').length).toBeGreaterThan(0));
+    await agent.reload();
+    const expected = ['1/2', '1/2', ...Array(19).fill('1/1'), '2/2'];
+    await expectCounters(agent, expected);
+    fetched.length = 0;
+    await expectCounters(await chat.refresh(), expected);
+    expect(fetched.length).toBeLessThan(50);
   });
 
   it('pages through the history where the server refuses to choose by run, or does not', async () => {

@@ -1,13 +1,19 @@
 import type { RunRecord } from '../backend/run';
+import type { RunInfo } from '../protocol/wire';
 import type { Client } from './client';
 import { oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
-import { readMark, RUN_FORK, RUN_KEY } from './stored-metadata';
+import { readMark, RUN_KEY } from './stored-metadata';
 
-/** The thread's runs, oldest first. `undefined` if it may have forked in a way that our marks on them do not show. */
+/** The thread's runs, oldest first. `undefined` if it may have forked in a way that they do not show. */
 export async function findLineage(client: Client): Promise<RunRecord[] | undefined> {
   const runs = await client('listRuns', { limit: RUN_LIST_LIMIT });
-  if (!runs.length || runs.length >= RUN_LIST_LIMIT || !runs.every((run) => readMark(run, RUN_KEY))) return undefined;
+  if (!runs.length || runs.length >= RUN_LIST_LIMIT || !runs.every(tellsItsStart)) return undefined;
   // A write to the state can fork too, and is no run.
   if ((await client('getHistory', { limit: 1, metadata: { source: 'update' } })).length) return undefined;
-  return oldestFirst(runs).map((run) => ({ ...parseRun(run), forkedAt: readMark(run, RUN_FORK) }));
+  return oldestFirst(runs).map(parseRun);
+}
+
+/** We mark our own forks. LangChain's servers also store any client's checkpoint in the run's config. */
+function tellsItsStart(run: RunInfo): boolean {
+  return !!(readMark(run, RUN_KEY) ?? run.kwargs?.config?.configurable);
 }

@@ -4,7 +4,7 @@ import type { BaseMessage } from '../../protocol/messages';
 import { Branches, type Entry } from '../../state/branches';
 import type { Timeline } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
-import { idOf } from '../../state/message';
+import { idOf, toMessage } from '../../state/message';
 import type { Failures } from '../failures';
 import type { Link } from '../link';
 import { CheckpointStore } from './checkpoint-store';
@@ -14,6 +14,8 @@ import { LATEST, nextSelection, olderBranchIn, type Selection, type SelectionSte
 const PAGE = 20;
 /** An outline takes about this many runs for each fork. Where that is all of them, paging takes fewer requests. */
 const RUNS_PER_FORK = 3;
+/** A search for a message further back starts with one checkpoint, as a page of them would not reach it. */
+const RECENT_MESSAGES = 4;
 
 /** Keeps as many checkpoints loaded as the app reads, and knows which branch of them is shown. */
 export class History {
@@ -69,7 +71,7 @@ export class History {
   }
 
   /** Loads the checkpoint that stored a message. It is asked before the view is cut, and holds on to the whole list. */
-  async locate({ key, id }: BaseMessage): Promise<Entry | undefined> {
+  async locate({ key, id, text }: BaseMessage): Promise<Entry | undefined> {
     const { transcript, messagesKey } = this.#conversation;
     const find = (): [isKnown: boolean, entry: Entry | undefined] => {
       const branches = new Branches(this.store.outlined, this.branches.tip, transcript.messages);
@@ -77,8 +79,15 @@ export class History {
       const isExact = !entry || (!entry.node.isBridged && this.reaches(entry.node.parentId));
       return [branches.knows(key) && isExact, entry];
     };
-    const hasSent = ({ input }: RunRecord): boolean => !!id && toList(input?.[messagesKey]).map(idOf).includes(id);
-    await this.#seek(() => find()[0], undefined, hasSent);
+    // Only a hint of where to look, so the text will do for input that came without an id.
+    const isIt = (sent: unknown): boolean => (idOf(sent) ? idOf(sent) === id : toMessage(sent, '').text === text);
+    const isRecent = transcript.messages.slice(-RECENT_MESSAGES).some((other) => other.key === key);
+    if (!isRecent) await this.store.load(() => this.store.tree.nodes.length > 0, 1);
+    await this.#seek(
+      () => find()[0],
+      undefined,
+      ({ input }) => toList(input?.[messagesKey]).some(isIt),
+    );
     return find()[1];
   }
 
