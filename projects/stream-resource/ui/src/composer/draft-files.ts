@@ -74,7 +74,7 @@ export class DraftFiles {
   protected readonly items = computed(() =>
     this.files().map((file) => {
       const { isImage, address = '' } = readAttachment(file.block ?? {});
-      return { file, preview: isImage ? imageSource(address, this.ui.config.imageOrigins ?? []) : undefined };
+      return { file, preview: isImage ? imageSource(address, this.ui.imageOrigins) : undefined };
     }),
   );
 }

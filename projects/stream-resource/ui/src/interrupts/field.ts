@@ -24,9 +24,9 @@ export class Field {
   readonly text: WritableSignal<string>;
   readonly isJson: WritableSignal<boolean>;
   readonly problem = signal<Problem | undefined>(undefined);
-  private readonly firstText: string;
-  /** What an empty field gives. Strict schemas require every property, and admit `null` for one that is left out. */
-  private readonly blank: null | undefined;
+  private readonly initialText: string;
+  /** Strict schemas require every property, and admit `null` for one that is left out. */
+  private readonly emptyValue: null | undefined;
 
   /** @param value What the field starts with, and gives back as it is unless the user changes it. */
   constructor(
@@ -37,14 +37,14 @@ export class Field {
   ) {
     const rules = withoutNull(schema);
     const type = [rules['type']].flat().find((name) => name !== 'null') ?? (value == null ? undefined : typeof value);
-    this.blank = isRequired && admitsNull(schema) ? null : undefined;
-    this.isRequired = isRequired && this.blank !== null;
+    this.emptyValue = isRequired && admitsNull(schema) ? null : undefined;
+    this.isRequired = isRequired && this.emptyValue !== null;
     this.label = firstText(schema['title']) ?? name;
     this.description = firstText(schema['description']);
     this.choices = type === 'boolean' ? [true, false] : listOf(rules['enum']);
     this.kind = this.choices.length ? 'choice' : kindOf(type);
-    this.firstText = this.textOf(value);
-    this.text = signal(this.firstText);
+    this.initialText = this.textOf(value);
+    this.text = signal(this.initialText);
     this.isJson = signal(this.kind === 'json');
   }
 
@@ -58,8 +58,8 @@ export class Field {
   private parse(): unknown {
     const text = this.text();
     this.problem.set(this.isRequired && !text.trim() ? 'required' : undefined);
-    if (text === this.firstText) return this.value === undefined ? this.blank : this.value;
-    if (!text.trim()) return this.kind === 'string' && this.blank !== null ? text : this.blank;
+    if (text === this.initialText) return this.value === undefined ? this.emptyValue : this.value;
+    if (!text.trim()) return this.kind === 'string' && this.emptyValue !== null ? text : this.emptyValue;
     if (this.kind === 'choice') return this.choices[Number(text)];
     if (this.kind === 'number' || this.kind === 'integer') return this.readNumber(Number(text));
     try {

@@ -23,25 +23,28 @@ interface Finished {
   readonly open?: EarlierParts & { readonly head: string };
 }
 
+function nothingFinished(): Finished {
+  return { source: '', nodes: [], links: copyLinks() };
+}
+
 /** Renders a text that grows at its end, at a cost that does not grow with it. */
 export class GrowingText {
-  #finished: Finished = { source: '', nodes: [], links: copyLinks() };
-  /** The whole lines that `#finished` was decided on. */
-  #lines = '';
+  #finished = nothingFinished();
+  #decidedLines = '';
 
   constructor(private readonly context: RenderContext) {}
 
   render(raw: string): TreeNode[] {
     if (raw.length > MAX_LENGTH) return renderWhole(raw, this.context);
     const text = withUnixLines(raw);
-    if (text.slice(0, this.#lines.length) !== this.#lines) {
-      this.#finished = { source: '', nodes: [], links: copyLinks() };
-      this.#lines = '';
+    if (text.slice(0, this.#decidedLines.length) !== this.#decidedLines) {
+      this.#finished = nothingFinished();
+      this.#decidedLines = '';
     }
     const end = text.lastIndexOf('\n') + 1;
-    if (end > this.#lines.length) {
-      this.#lines = text.slice(0, end);
-      this.#finished = this.#finish(this.#lines);
+    if (end > this.#decidedLines.length) {
+      this.#decidedLines = text.slice(0, end);
+      this.#finished = this.#finish(this.#decidedLines);
     }
     const { source, nodes, links, open } = this.#finished;
     const rest = holdBack((open?.head ?? '') + text.slice(source.length));

@@ -91,9 +91,9 @@ class LimitedLexer extends Lexer {
     return true;
   }
 
-  #descend(source: string, tokens: Token[], lex: () => void): void {
+  #descend(source: string, tokens: Token[], lexInner: () => void): void {
     if (this.#depth++ > MAX_DEPTH) tokens.push(plain(source));
-    else lex();
+    else lexInner();
     this.#depth--;
   }
 }
@@ -108,7 +108,7 @@ function plain(source: string): Token {
   return { type: 'html', raw: source, text: source, pre: false, block: false };
 }
 
-export interface LexOptions {
+interface LexOptions {
   hasMath: boolean;
   /** The link definitions so far. Those of `source` are added. */
   links: Links;

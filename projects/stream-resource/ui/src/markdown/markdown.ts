@@ -38,10 +38,10 @@ export class Markdown {
 
   private readonly ui = injectChatUi();
   private readonly context = computed((): RenderContext => {
-    const { labels, config, highlighter, math } = this.ui;
+    const { labels, config, imageOrigins, highlighter, math } = this.ui;
     return {
       labels: labels(),
-      imageOrigins: config.imageOrigins ?? [],
+      imageOrigins,
       highlight: rememberingHighlighter(highlighter.request),
       math: config.math && math.request,
     };

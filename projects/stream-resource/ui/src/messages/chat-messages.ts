@@ -62,18 +62,22 @@ export class ChatMessages {
   });
 
   /** Input that was not sent comes after the turn in progress. */
-  private readonly current = computed(() => this.turns().findLast(({ question }) => question?.delivery !== 'failed'));
-  private readonly delivery = computed(() => this.current()?.messages.at(-1)?.delivery);
-  protected readonly runningKey = computed(() => (this.agent().isRunning() ? this.current()?.key : undefined));
-  protected readonly liveKey = computed(() => (this.agent().interrupt() ? this.current()?.key : this.runningKey()));
+  private readonly currentTurn = computed(() =>
+    this.turns().findLast(({ question }) => question?.delivery !== 'failed'),
+  );
+  private readonly lastDelivery = computed(() => this.currentTurn()?.messages.at(-1)?.delivery);
+  protected readonly runningKey = computed(() => (this.agent().isRunning() ? this.currentTurn()?.key : undefined));
+  protected readonly answeringKey = computed(() =>
+    this.agent().interrupt() ? this.currentTurn()?.key : this.runningKey(),
+  );
   protected readonly isEmpty = computed(
     () => !this.turns().length && !this.agent().isRunning() && !this.agent().interrupt(),
   );
-  protected readonly next = computed((): 'working' | 'retry' | 'continue' | undefined => {
+  protected readonly nextStep = computed((): 'working' | 'retry' | 'continue' | undefined => {
     const agent = this.agent();
-    if (agent.isRunning()) return this.delivery() === 'streaming' || agent.interrupt() ? undefined : 'working';
+    if (agent.isRunning()) return this.lastDelivery() === 'streaming' || agent.interrupt() ? undefined : 'working';
     if (agent.isLoading() || agent.error() || agent.interrupt()) return undefined;
-    if (this.delivery() === 'stopped' || this.delivery() === 'failed') return 'retry';
+    if (this.lastDelivery() === 'stopped' || this.lastDelivery() === 'failed') return 'retry';
     // A write that starts a thread leaves the graph's first node next, with nothing for it to answer.
     return agent.nextNodes().length && !this.isEmpty() ? 'continue' : undefined;
   });

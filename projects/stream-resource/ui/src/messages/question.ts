@@ -68,8 +68,8 @@ export class Question {
   private readonly editButton = viewChild<unknown, ElementRef<HTMLElement>>('edit', { read: ElementRef });
 
   private readonly key = computed(() => this.message().key);
-  /** The text in the editor while that is open. It closes when another message takes this one's place. */
-  protected readonly edited = linkedSignal({ source: this.key, computation: (): string | undefined => undefined });
+  /** `undefined` while the editor is closed. It closes when another message takes this one's place. */
+  protected readonly editorText = linkedSignal({ source: this.key, computation: (): string | undefined => undefined });
   protected readonly attached = computed(() => attachedBlocks(this.message().content));
   protected readonly unsent = computed(() =>
     this.message().delivery === 'failed'
@@ -83,7 +83,7 @@ export class Question {
   );
   /** It is about one text and one question of the agent, and goes when either does. */
   protected readonly isWarning = linkedSignal({
-    source: () => [this.edited(), this.unsent(), this.unsent() && this.agent().interrupts()],
+    source: () => [this.editorText(), this.unsent(), this.unsent() && this.agent().interrupts()],
     computation: () => false,
   });
 
@@ -96,17 +96,17 @@ export class Question {
 
   /** Sends what is in the editor, or else the unsent message as it is. */
   protected send(isConfirmed = false): void {
-    const edited = this.edited();
-    const content = contentOf(edited?.trim() ?? this.message().text, this.attached());
-    if (!this.canEdit() || (edited !== undefined && !content)) return;
+    const editorText = this.editorText();
+    const content = contentOf(editorText?.trim() ?? this.message().text, this.attached());
+    if (!this.canEdit() || (editorText !== undefined && !content)) return;
     if (this.unsent() && wouldCancelInterrupt(this.agent()) && !isConfirmed) return this.isWarning.set(true);
-    void (edited === undefined ? this.unsent()?.retry() : this.agent().edit(this.message(), content));
-    this.edited.set(undefined);
+    void (editorText === undefined ? this.unsent()?.retry() : this.agent().edit(this.message(), content));
+    this.editorText.set(undefined);
     this.scope.acted.next();
   }
 
   protected cancel(): void {
-    this.edited.set(undefined);
+    this.editorText.set(undefined);
     afterNextRender(() => this.editButton()?.nativeElement.focus(), { injector: this.injector });
   }
 }

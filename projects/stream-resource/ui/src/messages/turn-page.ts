@@ -26,7 +26,12 @@ const VISIBILITY_EVENT = 'contentvisibilityautostatechange';
   template: `
     @if (isDue() || wasSeen()) {
       @for (row of rows(); track $index) {
-        <sr-turn [agent]="agent()" [row]="row" [hasActions]="wasSeen()" [isAnswering]="row.turn.key === liveKey()" />
+        <sr-turn
+          [agent]="agent()"
+          [row]="row"
+          [hasActions]="wasSeen()"
+          [isAnswering]="row.turn.key === answeringKey()"
+        />
       }
     }
   `,
@@ -51,8 +56,7 @@ export class TurnPage {
   readonly isRecent = input.required<boolean>();
   /** Whether its turn to be rendered has come. */
   readonly isDue = input.required<boolean>();
-  /** The key of the turn that is being answered. */
-  readonly liveKey = input.required<string | undefined>();
+  readonly answeringKey = input.required<string | undefined>();
 
   readonly isInView = signal(false);
   /** Actions wait for this, since asking for a message's versions can load the history back to it. */

@@ -67,7 +67,7 @@ export class Attachments {
       const isInline = address.startsWith('data:');
       return {
         name: name ?? (isImage ? this.ui.labels().image : this.ui.labels().file),
-        src: isImage ? imageSource(address, this.ui.config.imageOrigins ?? []) : undefined,
+        src: isImage ? imageSource(address, this.ui.imageOrigins) : undefined,
         href: isInline ? undefined : linkTarget(address),
         inline: isInline ? address : undefined,
       };

@@ -29,6 +29,7 @@ interface Lazy<Value> {
 export interface ChatUi {
   readonly config: ChatUiConfig;
   readonly labels: Signal<ChatLabels>;
+  readonly imageOrigins: readonly string[];
   readonly highlighter: Lazy<Highlighter>;
   readonly math: Lazy<MathRenderer>;
 }
@@ -72,9 +73,10 @@ export function injectLabels(): Signal<ChatLabels> {
 }
 
 function createChatUi(config: ChatUiConfig): ChatUi {
-  const { labels } = config;
+  const { labels, imageOrigins } = config;
   return {
     config,
+    imageOrigins: imageOrigins ?? [],
     labels: computed(() => {
       const given = Object.entries((isSignal(labels) ? labels() : labels) ?? {});
       return { ...DEFAULT_CHAT_LABELS, ...Object.fromEntries(given.filter(([, label]) => label != null)) };

@@ -12,7 +12,7 @@ const STEP_LENGTH = 50_000;
   template: `
     <div dir="auto">{{ shown() }}</div>
     @if (text().length > foldAt()) {
-      <button type="button" class="sr-button sr-quiet" (click)="steps.set(isCut() ? steps() + 1 : 0)">
+      <button type="button" class="sr-button sr-quiet" (click)="timesExpanded.set(isCut() ? timesExpanded() + 1 : 0)">
         {{ isCut() ? labels().showMore : labels().showLess }}
       </button>
     }
@@ -36,8 +36,8 @@ export class LongText {
   readonly foldAt = input(FOLDED_LENGTH);
 
   protected readonly labels = injectLabels();
-  protected readonly steps = signal(0);
-  private readonly length = computed(() => this.foldAt() + this.steps() * STEP_LENGTH);
+  protected readonly timesExpanded = signal(0);
+  private readonly length = computed(() => this.foldAt() + this.timesExpanded() * STEP_LENGTH);
   protected readonly isCut = computed(() => this.text().length > this.length());
   protected readonly shown = computed(() => (this.isCut() ? `${this.text().slice(0, this.length())}…` : this.text()));
 }

@@ -36,7 +36,7 @@ export class ToolCallCard {
   private readonly views = injectViews('tools');
 
   protected readonly view = computed(() => this.views.any(this.call().name));
-  protected readonly subAgents = computed(() => this.servers(), { equal: haveSameItems });
+  protected readonly subAgents = computed(() => this.findSubAgents(), { equal: haveSameItems });
   protected readonly name = computed(() => this.subAgents()[0]?.label || this.call().name);
   protected readonly outcome = computed(() => outcomeOf(this.call(), this.labels()));
   protected readonly statusLabel = computed(() => this.labels()[STATUS_LABELS[this.outcome().status]]);
@@ -56,12 +56,12 @@ export class ToolCallCard {
     return text === this.steps().at(-1)?.message.text ? '' : text;
   });
   /** A model may use an id again inside a sub-agent, which must not lead back here. */
-  protected readonly deeper = computed(() => {
+  protected readonly nestedSubgraphs = computed(() => {
     const own = this.subAgents().map(({ namespace }) => `${namespace.join('|')}|`);
     return this.subgraphs().filter(({ namespace }) => own.some((start) => namespace.join('|').startsWith(start)));
   });
 
-  private servers(): Subgraph[] {
+  private findSubAgents(): Subgraph[] {
     const { id } = this.call();
     const all = this.subgraphs().filter(({ toolCallId }) => toolCallId === id);
     const depth = Math.min(...all.map(({ namespace }) => namespace.length));
