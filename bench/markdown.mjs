@@ -16,6 +16,9 @@ const TEXTS = [
   ['Lines of one item', '- a\n', 'bb\n'],
   ['Lines of a nested item', '- - - - - - a\n', 'bb\n'],
   ['Broken quotes', '', '> *a*\nb\n'],
+  ['Nested quotes', '', '>'],
+  ['Quotes between lines', '', '>#\nb\n'],
+  ['Bullets in a row', '', '- '],
   ['Open emphasis', '', '*a **b '],
   ['Open links', '', '[a]('],
   ['Ends of links', '', ']('],
@@ -41,7 +44,7 @@ function leastMs(work) {
 function worstMs(start, repeated) {
   const texts = BLOCK_LENGTHS.map((length) =>
     Array(Math.floor(LENGTH / length))
-      .fill(`${start}${repeated.repeat(length / repeated.length)}x`)
+      .fill(`${start}${repeated.repeat(length / repeated.length)}x\ny`)
       .join('\n\n'),
   );
   return [

@@ -181,6 +181,9 @@ describe('bad input', () => {
 
   it.each([
     ['quotes', `${'> '.repeat(20_000)}deep`],
+    ['quotes that a bare line continues', `${'>'.repeat(6000)} a\ndeep`],
+    ['quotes between lines', `${'>#\nb\n'.repeat(1200)}deep`],
+    ['bullets that a bare line continues', `${'- '.repeat(3000)}a\ndeep`],
     ['lists', `${'- '.repeat(20_000)}deep`],
     ['indented lists', `${lines(300, (at) => `${'  '.repeat(at)}- x`)} deep`],
     ['emphasis', `${'*a '.repeat(200)}deep${' a*'.repeat(200)}`],
@@ -209,6 +212,11 @@ describe('bad input', () => {
     search.mockRestore();
     expect(texts(host, 'li > h2')).toEqual(['Title']);
     expect(host.querySelectorAll('li > p > br')).toHaveLength(500);
+  });
+
+  it('still renders hundreds of quotes in a long text', () => {
+    const host = markdown()(lines(600, (at) => `> Quote ${at}\n\n${'Some words. '.repeat(20)}\n`));
+    expect(host.querySelectorAll('blockquote')).toHaveLength(600);
   });
 
   it('still renders a long list, and long code in or after an item', () => {

@@ -1,5 +1,6 @@
 import { Lexer, type Links, type MarkedOptions, type Token, Tokenizer, type Tokens } from 'marked';
 import { closeInline } from './unfinished';
+import { Budget, workOfInline, workOfLists, workOfQuote } from './work';
 
 /** Quotes, lists and emphasis inside each other. What lies deeper stays plain text. */
 const MAX_DEPTH = 12;
@@ -8,20 +9,6 @@ const MAX_INLINE_LENGTH = 20_000;
 
 /** Blocks, items and cells. Short rows are padded, so a small text can ask for millions of cells. */
 const MAX_PIECES = 20_000;
-
-/**
- * Marked searches onwards from each of these marks and from each break in a quote, and reads an address again for each
- * sign at its end, so thousands of them would take seconds. The work is estimated first, in units of which about 10,000
- * make a millisecond.
- */
-const COSTLY_MARKS = /[*_~]+|[[`<]|\\\(| {16}|[?!.,:;'")]{4}|&\w+;/g;
-const FREE_MARKS = 50;
-const CHARACTERS_PER_UNIT = 150;
-const MAX_WORK = 500_000;
-
-/** An outermost item of a list, up to a line that surely ends it. Marked copies it for each of its lines. */
-const LIST_ITEM = /(?:^|\n)[ \t>]*(?:[-*+]|\d{1,9}[.)])(?=\s)[^]*?(?=\n(?:\n\S|```|(?:[-*+]|\d{1,9}[.)]|#{1,6}) )|$)/g;
-const COPIES_PER_UNIT = 250;
 
 const MATH_BLOCK = /^ {0,3}(?:\$\$|\\\[) *\n([^]*?)(?:(?:\$\$|\\\]) *(?:\n|$)|$)/;
 // A price is no formula: `$` opens only before a non-space, and closes only after one and before no digit.
@@ -49,8 +36,23 @@ const MATH: MarkedOptions['extensions'] = {
   startInline: [(source) => source.indexOf('$')],
 };
 
-/** In a list's item, marked reads a paragraph line by line, and would search all the rest from each for an underline. */
-class LineTokenizer extends Tokenizer {
+class LimitedTokenizer extends Tokenizer {
+  #quoteDepth = 0;
+
+  constructor(private readonly budget: Budget) {
+    super();
+  }
+
+  /** For a line that goes on without its `>`, marked descends by itself, past the lexer's count. */
+  override blockquote(source: string): Tokens.Blockquote | undefined {
+    if (this.#quoteDepth++ > MAX_DEPTH) throw new RangeError('Too many levels of quotes.');
+    this.budget.spend(workOfQuote(source));
+    const token = super.blockquote(source);
+    this.#quoteDepth--;
+    return token;
+  }
+
+  /** In an item, marked reads a paragraph line by line, and would search all the rest from each for an underline. */
   override lheading(source: string): Tokens.Heading | undefined {
     return this.lexer.state.lastToken?.type === 'text' ? undefined : super.lheading(source);
   }
@@ -58,25 +60,24 @@ class LineTokenizer extends Tokenizer {
 
 class LimitedLexer extends Lexer {
   #depth = 0;
-  #work = 0;
-  #length = 0;
+
+  constructor(
+    hasMath: boolean,
+    private readonly budget = new Budget(),
+  ) {
+    super({ gfm: true, breaks: true, tokenizer: new LimitedTokenizer(budget), extensions: hasMath ? MATH : null });
+  }
 
   override blockTokens<List extends Token[]>(source: string, tokens = [] as Token[] as List, clipped?: boolean): List {
-    if (!this.#depth) {
-      this.#length = source.length;
-      if (!this.#afford(workOfItems(source))) throw new RangeError('Too many lines in an item.');
-    }
-    // Only a quote passes `clipped`.
-    if (clipped && !this.#afford(this.#length / CHARACTERS_PER_UNIT)) throw new RangeError('Too many quotes.');
+    if (!this.#depth) this.budget.spend(workOfLists(source));
     this.#descend(source, tokens, () => super.blockTokens(source, tokens, clipped));
     return tokens;
   }
 
   override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    const marks = this.#depth ? 0 : (source.match(COSTLY_MARKS)?.length ?? 0);
-    if (source.length > MAX_INLINE_LENGTH || (marks > FREE_MARKS && !this.#afford(marks ** 2)))
-      tokens.push(plain(source));
-    else this.#descend(source, tokens, () => super.inlineTokens(source, tokens));
+    const fits = source.length <= MAX_INLINE_LENGTH && this.budget.affords(this.#depth ? 0 : workOfInline(source));
+    if (fits) this.#descend(source, tokens, () => super.inlineTokens(source, tokens));
+    else tokens.push(plain(source));
     return tokens;
   }
 
@@ -85,22 +86,11 @@ class LimitedLexer extends Lexer {
     return super.inline(source, tokens);
   }
 
-  #afford(work: number): boolean {
-    if (this.#work + work > MAX_WORK) return false;
-    this.#work += work;
-    return true;
-  }
-
   #descend(source: string, tokens: Token[], lexInner: () => void): void {
     if (this.#depth++ > MAX_DEPTH) tokens.push(plain(source));
     else lexInner();
     this.#depth--;
   }
-}
-
-function workOfItems(source: string): number {
-  const items: string[] = source.match(LIST_ITEM) ?? [];
-  return items.reduce((copies, item) => copies + item.split('\n').length * item.length, 0) / COPIES_PER_UNIT;
 }
 
 /** Marked gives HTML no further thought, and we show it as it is written. */
@@ -125,12 +115,7 @@ export function lex(source: string, options: LexOptions): Token[] {
 }
 
 function lexWithinLimits(source: string, { hasMath, links, isGrowing }: LexOptions): Token[] {
-  const lexer = new LimitedLexer({
-    gfm: true,
-    breaks: true,
-    tokenizer: new LineTokenizer(),
-    extensions: hasMath ? MATH : null,
-  });
+  const lexer = new LimitedLexer(hasMath);
   lexer.tokens.links = links;
   const tokens = lexer.blockTokens(source, lexer.tokens);
   if (tokens.length > MAX_PIECES) return [plain(source)];
