@@ -54,6 +54,21 @@ describe('messages', () => {
     expect(await texts('[aria-label=Sources] li')).toEqual(['Bad', 'a.test']);
   });
 
+  it("show a sub-agent under the latest turn's call, though an earlier one had its id", async () => {
+    const { start, texts } = await render();
+    const first = await start();
+    await first.sendToolCall('task', {}, 'call');
+    await first.sendToolResult('call', 'Old result');
+    await first.finish();
+    const second = await start();
+    await second.sendToolCall('task', {}, 'call');
+    await (await second.startSubAgent('call')).sendTokens('At work');
+    expect(await texts('sr-tool-call')).toEqual([
+      expect.not.stringContaining('At work'),
+      expect.stringContaining('At work'),
+    ]);
+  });
+
   it('of a long thread show latest first, and a token renders only its own turn', async () => {
     const { agent, open, all, start, server, fixture } = await render();
     const messages = Array.from({ length: 100 }, (_, at) => [user(`Q${at}`), ai(`A${at}`)]).flat();

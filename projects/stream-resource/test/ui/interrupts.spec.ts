@@ -82,6 +82,21 @@ describe('an approval', () => {
     });
   });
 
+  it("offers the next question's own arguments when the server uses an interrupt's id again", async () => {
+    const { start, chat, server } = await render();
+    let run = await start();
+    for (const amount of [5, 6]) {
+      const value = {
+        actionRequests: [{ name: 'pay', args: { amount, memo: '' } }],
+        reviewConfigs: [{ actionName: 'pay', allowedDecisions: ['edit'] }],
+      };
+      await run.replay(`event: updates\ndata: ${JSON.stringify({ __interrupt__: [{ id: 'same', value }] })}\n\n`);
+      await (await chat.getApproval()).edit({ memo: 'Rent' });
+      run = await server.expectRun();
+      expect(JSON.stringify(run.resume)).toContain(`"args":{"amount":${amount},"memo":"Rent"}`);
+    }
+  });
+
   it('collects a decision for each action, which can be taken back until the last', async () => {
     const { start, chat, server, all } = await render();
     await (
