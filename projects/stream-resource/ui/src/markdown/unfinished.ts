@@ -17,7 +17,7 @@ export function holdBack(source: string): string {
 
 /** An escape, a code span, a link's address, a bare address, or a run of emphasis marks. */
 const INLINE_SYNTAX = /\\.|(`+)(?:[^]*?[^`]\1(?!`)|([^]*))|\]\([^)\]\n]*\)|https?:\/\/[^\s*]+|\*+|_+|~~/g;
-const OPEN_LINK = /(?<![\w\]\\])(!?)\[([^[\]]*)(?:\](?:\((?:[^()\s]|\((?:[^()\s]*\))?)*(?: +(?:"[^"]*"?)?)?)?)?$/;
+const OPEN_LINK = /(?<![\w\]\\])(!?)\[([^[\]]*)(?:\](?:\((?:[^()[\s]|\((?:[^()\s]*\))?)*(?: +(?:"[^"]*"?)?)?)?)?$/;
 
 /** Closes the emphasis and code that a growing paragraph has opened, and shows an unfinished link by its words. */
 export function closeInline(source: string): string {
