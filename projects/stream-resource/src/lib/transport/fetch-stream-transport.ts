@@ -2,6 +2,7 @@ import { toStreamError, usageError } from '../protocol/error';
 import { isRecord, parseJson } from '../protocol/json';
 import type { RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../protocol/wire';
 import { createEventReader } from './event-reader';
+import { EventStream } from './event-stream';
 import { Exchange, type FetchStreamTransportOptions, type HttpRequest } from './http';
 import type { JoinRequest, RunRequest, SearchRequest, StreamTransport, ThreadRequest } from './stream-transport';
 
@@ -114,25 +115,19 @@ export class FetchStreamTransport implements StreamTransport {
     return this.#json(signal, method, path, body, () => true);
   }
 
-  async *#events(
+  #events(
     { signal, onOpen }: Pick<RunRequest, 'signal' | 'onOpen'>,
     request: Omit<HttpRequest, 'signal' | 'idleMs'>,
-  ): AsyncGenerator<StreamEvent> {
+  ): EventStream {
     const headers = { accept: 'text/event-stream', ...request.headers };
     const exchange = new Exchange(this.#options, { ...request, headers, signal, idleMs: this.#idleMs });
-    try {
+    return new EventStream(exchange, async () => {
       const response = await exchange.open();
       if (response.headers.get('content-type')?.includes('json')) throw exchange.wrongServer('JSON, not a stream');
       const runId = response.headers.get('content-location')?.match(/\/runs\/([^/?]+)/)?.[1];
       onOpen(runId && decodeURIComponent(runId));
-      const events = createEventReader(this.#options.maxEventBytes);
-      for (let text; (text = await exchange.read()) !== undefined;) {
-        events.feed(text);
-        for (let event; (event = events.next());) yield event;
-      }
-    } finally {
-      exchange.close();
-    }
+      return createEventReader(this.#options.maxEventBytes);
+    });
   }
 
   /** Without `isExpected`, the answer's body is not looked at. */

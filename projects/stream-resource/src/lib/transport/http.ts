@@ -43,7 +43,7 @@ export class Exchange {
   readonly #onAbort = (): void => this.close();
   #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #heardAt = Date.now();
+  #heardAt = 0;
   #giveUp: (() => void) | undefined;
   #silent = false;
 
@@ -57,6 +57,7 @@ export class Exchange {
     const { method, path, body, signal } = this.#request;
     signal.throwIfAborted();
     signal.addEventListener('abort', this.#onAbort);
+    this.#heardAt = Date.now();
     this.#watch();
     // Neither a headers function nor a custom fetch is bound to honour the signal.
     const closed = new Promise<never>((_, reject) => (this.#giveUp = () => reject(this.#lost())));
