@@ -9,12 +9,12 @@ export function uuid(): string {
 /** Hands out the keys of one thread's messages, and remembers them by id across branches. */
 export class Keys {
   // Rows of two threads must not be taken for each other.
-  readonly #prefix = uuid().slice(0, 6);
+  readonly #prefix = uuid().slice(0, 5);
   readonly #byId = new Map<string, string>();
   #count = 0;
 
   mint(): string {
-    return this.#prefix + this.#count++;
+    return this.#prefix + (this.#count++).toString(36);
   }
 
   /** The key that this id had before, or a new one. */

@@ -48,18 +48,14 @@ export function toMessage(
   const fields = fieldsOf(raw);
   const given = fields['content'] ?? '';
   const content = (typeof given === 'object' ? toList(given) : String(given)) as MessageContent;
-  const message: Values = {};
+  const extra = fields['additional_kwargs'];
+  const [text, reasoning] = [textOf(content, extra), reasoningOf(content, extra)];
+  const message: Values = { type: typeOf(fields), content, key, text, reasoning, delivery };
   for (const name in fields) {
     // Python writes null for an absent field.
-    if (fields[name] != null && name !== 'origin') setOwn(message, name, fields[name]);
+    if (fields[name] != null && name !== 'origin' && !Object.hasOwn(message, name)) setOwn(message, name, fields[name]);
   }
-  message['type'] = typeOf(fields);
-  message['content'] = content;
   if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);
-  message['key'] = key;
-  message['text'] = textOf(content, fields['additional_kwargs']);
-  message['reasoning'] = reasoningOf(content, fields['additional_kwargs']);
-  message['delivery'] = delivery;
   if (origin) message['origin'] = origin;
   return message as unknown as BaseMessage;
 }

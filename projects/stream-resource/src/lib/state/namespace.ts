@@ -1,8 +1,10 @@
 import type { Writer } from '../backend/agent-event';
 import type { Source } from './draft';
 
-export function namespaceOf(path: string): string[] {
-  return path ? path.split('|') : [];
+const ROOT: readonly string[] = /* @__PURE__ */ Object.freeze([]);
+
+export function namespaceOf(path: string): readonly string[] {
+  return path ? path.split('|') : ROOT;
 }
 
 /** The last step of a path. A bare number after it counts the subgraphs that one task has started. */
