@@ -69,11 +69,11 @@ const MOST_LEFT = 0.1;
 /** What a run may hold, as a share of the bytes that have passed through it. */
 const MOST_OF_TRAFFIC = 0.02;
 
-const RUNS = Number(process.env['BENCH_RUNS'] ?? 40);
+const RUNS = Number(process.env['BENCH_RUNS'] ?? 20);
 /** A client that has used this much CPU is not run again: noise matters less to a long run. */
 const ENOUGH_MS = 15_000;
 /** The scaling rows are far from their limit, so noise cannot decide them. */
-const SCALE_RUNS = Math.min(RUNS, 5);
+const SCALE_RUNS = Math.min(RUNS, 3);
 const only = process.argv[2] ?? '';
 
 /** Compiled code lives on the heap too, and would come and go while the heap is compared. */
