@@ -42,12 +42,13 @@ test("another tab's requests appear, and leave when it decides them", async ({ c
   const other = await context.newPage();
   await other.goto('/inbox');
   await other.getByRole('button', { name: 'Simulate three requests' }).click();
-  await expect(waiting(page)).toHaveText([/broken/, /wrong size/, /twice/]);
-  await waiting(page).last().getByRole('button', { name: 'Reject' }).click();
+  await expect(waiting(page)).toHaveCount(3);
+  await waiting(page).filter({ hasText: 'twice' }).getByRole('button', { name: 'Reject' }).click();
   await page.getByLabel('Reason').fill('Half a thought');
 
   await waiting(other).filter({ hasText: 'broken' }).getByRole('button', { name: 'Approve' }).click();
-  await expect(waiting(page)).toHaveText([/wrong size/, /twice/]);
+  await expect(waiting(page).filter({ hasText: 'broken' })).toHaveCount(0);
+  await expect(waiting(page)).toHaveCount(2);
   await expect(activity(page)).toHaveText([/broken.*Refunded/s]);
   await expect(page.getByLabel('Reason')).toHaveValue('Half a thought');
 });

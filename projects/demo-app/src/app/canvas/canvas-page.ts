@@ -50,10 +50,6 @@ interface WriterState {
       flex-direction: column;
       border-left: 1px solid var(--line);
     }
-    h2 {
-      margin-bottom: 0.4rem;
-      font-size: 1.25rem;
-    }
     @media (width < 64rem) {
       .panes {
         flex: none;

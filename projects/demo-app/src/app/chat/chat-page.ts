@@ -32,10 +32,6 @@ import { SUGGESTIONS } from './suggestions';
       margin: -0.4rem 0 0.5rem;
       color: var(--muted);
     }
-    h2 {
-      margin-bottom: 0.4rem;
-      font-size: 1.5rem;
-    }
   `,
 })
 export class ChatPage {

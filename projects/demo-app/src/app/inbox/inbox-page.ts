@@ -50,12 +50,12 @@ export class InboxPage {
   protected readonly paused = threadsResource({ assistantId: INBOX_ASSISTANT, status: 'interrupted' });
   private readonly all = threadsResource({ assistantId: INBOX_ASSISTANT });
 
-  /** Oldest first, so that a new one moves no button from under the pointer. A stopped run asks nothing. */
+  /** Longest wait first, so that a new one moves no button from under the pointer. A stopped run asks nothing. */
   protected readonly waiting = computed(() =>
     this.paused
       .threads()
       .filter(({ interrupts }) => interrupts?.length)
-      .sort((a, b) => +new Date(a.createdAt) - +new Date(b.createdAt)),
+      .sort((a, b) => +new Date(a.updatedAt) - +new Date(b.updatedAt)),
   );
   protected readonly recent = computed(() =>
     this.all

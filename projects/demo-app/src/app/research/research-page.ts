@@ -27,10 +27,6 @@ const LEAN_KEY = 'research-is-lean';
       border-left: 1px solid var(--line);
       outline-offset: -2px;
     }
-    h2 {
-      margin-bottom: 0.4rem;
-      font-size: 1.25rem;
-    }
     @media (width < 64rem) {
       .panes {
         flex: none;
