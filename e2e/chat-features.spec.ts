@@ -95,6 +95,7 @@ test('runs the same chat over AG-UI, and stays there over a reload', async ({ ch
   await expectAccessible(page, 'demo-ag-ui');
 
   await overAgUi.click();
+  await expect(page.getByRole('heading', { name: 'Talk to a LangGraph agent' })).toBeVisible();
   await chat.ask('Hello');
   expect(await chat.runStatuses()).toEqual(['success']);
 });
