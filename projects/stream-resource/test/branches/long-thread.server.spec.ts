@@ -1,6 +1,6 @@
 import { eventually, sleep } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
-import { server } from '../support/server';
+import { itOnJs, server } from '../support/server';
 import { counters, expectCounters, showVersion, tab, texts, user } from './tab';
 
 const TURNS = 50;
@@ -28,7 +28,7 @@ async function open() {
 
 // These share one thread, which the later ones fork.
 describe('a thread of 50 turns', () => {
-  it('fetches no checkpoint for a send, nor for the versions of a thread that never forked', async () => {
+  it('fetches no checkpoint for a send, and only the empty first for the versions of a thread that never forked', async () => {
     const { proxy, agent, fetched } = await open();
     await agent.submit(user('last'));
     expect(proxy.requests(ROUTES.history)).toEqual([]);
@@ -37,7 +37,7 @@ describe('a thread of 50 turns', () => {
     await eventually(() => proxy.requests(ROUTES.history).some(({ open }) => !open));
     await sleep(100);
     expect(counters(agent)).toEqual(Array(2 * TURNS + 2).fill('1/1'));
-    expect(fetched).toEqual([]);
+    expect(fetched.map(({ metadata }) => metadata.step)).toEqual([-1]);
   });
 
   it('pages history, shares what did not change, and then fetches only what is new', async () => {
@@ -66,7 +66,7 @@ describe('a thread of 50 turns', () => {
     fetched.length = 0;
     await chat.refresh();
     await expectCounters(chat.agent, [...Array(agent.messages().length - 1).fill('1/1'), '2/2']);
-    expect(fetched.length).toBeLessThanOrEqual(6);
+    expect(fetched.filter(({ metadata }) => metadata.step >= 0).length).toBeLessThanOrEqual(6);
   });
 
   it('edits and regenerates the first turn from few checkpoints, and finds the way back after a refresh', async () => {
@@ -142,4 +142,13 @@ describe('a thread of 50 turns', () => {
       expect(agent.error()).toBeUndefined();
     }
   });
+});
+
+itOnJs('finds the forks that a copied thread has brought along without their runs', async () => {
+  const chat = tab('echo');
+  await chat.agent.submit(user('one'));
+  await chat.agent.regenerate();
+  const copy = await server.request(`/threads/${chat.agent.threadId()}/copy`, {});
+  await (await chat.refresh(copy.thread_id)).submit(user('two'));
+  await expectCounters(await chat.refresh(), ['1/1', '2/2', '1/1', '1/1']);
 });

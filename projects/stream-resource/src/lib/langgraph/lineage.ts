@@ -1,5 +1,6 @@
 import type { RunRecord } from '../backend/run';
-import type { RunInfo } from '../protocol/wire';
+import type { Values } from '../protocol/json';
+import type { RunInfo, ThreadState } from '../protocol/wire';
 import type { Client } from './client';
 import { oldestFirst, parseRun, RUN_LIST_LIMIT } from './runs';
 import { readMark, RUN_KEY } from './stored-metadata';
@@ -8,8 +9,10 @@ import { readMark, RUN_KEY } from './stored-metadata';
 export async function findLineage(client: Client): Promise<RunRecord[] | undefined> {
   const runs = await client('listRuns', { limit: RUN_LIST_LIMIT });
   if (!runs.length || runs.length >= RUN_LIST_LIMIT || !runs.every(tellsItsStart)) return undefined;
-  // A write to the state can fork too, and is no run.
-  if ((await client('getHistory', { limit: 1, metadata: { source: 'update' } })).length) return undefined;
+  const find = (metadata: Values): Promise<ThreadState[]> => client('getHistory', { limit: 1, metadata });
+  // A write to the state can fork too, and is no run. A copied thread has the checkpoints without their runs.
+  const [[write], [first]] = await Promise.all([find({ source: 'update' }), find({ step: -1 })]);
+  if (write || (first && !runs.some(({ run_id }) => run_id === first.metadata?.['run_id']))) return undefined;
   return oldestFirst(runs).map(parseRun);
 }
 
