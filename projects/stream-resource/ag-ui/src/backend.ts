@@ -53,9 +53,14 @@ export function createBackend(
   }
 
   /** A turn that is added while another tab is in mid-answer would fork the thread. */
-  async function afterOtherTabs(request: ɵOnThread): Promise<LocalThread> {
-    if (!threadOf(request).isRunning) await storage?.released(request.threadId, request.signal);
-    return current(request);
+  async function claim(request: ɵOnThread): Promise<void> {
+    const thread = threadOf(request);
+    if (thread.isRunning) return;
+    // A run goes on while no view follows it.
+    await storage?.hold(thread.id, request.signal, async () => {
+      await thread.run?.done;
+      await thread.save(storage);
+    });
   }
 
   async function describe(request: ɵOnThread & ɵThreadDetails): Promise<void> {
@@ -69,7 +74,8 @@ export function createBackend(
   }
 
   async function prepare({ spec, ...request }: ɵOnThread & { spec: ɵRunSpec }): Promise<ɵPreparedRun> {
-    const thread = await afterOtherTabs(request);
+    await claim(request);
+    const thread = await current(request);
     const from = startOf(thread, spec.checkpointId);
     const plan = planOf(from, thread.hasMovedPast(from), spec, messagesKey);
     const state = withDefaults(plan.conversation.state);
@@ -105,11 +111,6 @@ export function createBackend(
       browserTools: Object.keys(browserTools),
       send: plan.resume && ((signal, take) => post(http, body, signal, take)),
       save: () => void thread.save(storage),
-      holdThread: (until) =>
-        storage?.hold(
-          thread.id,
-          until.then(() => thread.save(storage)),
-        ),
     });
     return { open: (opening) => run.open(opening), reader: run.feed.reader() };
   }
@@ -127,6 +128,7 @@ export function createBackend(
 
   return {
     prepare,
+    claim,
     createThread: describe,
     nameThread: describe,
     getRun: async (request) => runOf(request).record,
@@ -164,11 +166,7 @@ export function createBackend(
         .map((checkpoint) => snapshotOf(checkpoint, id, messagesKey));
     },
     async write({ values, checkpointId, ...request }) {
-      const thread = await afterOtherTabs(request);
-      // The caller has decided on the state that it saw.
-      if (!checkpointId && thread.head !== thread.seen) {
-        throw new StreamResourceError('busy', 'Another tab has changed the thread. Call retry().');
-      }
+      const thread = await current(request);
       const from = startOf(thread, checkpointId);
       const { questions, answers, unfinished } = from;
       const branchId = thread.branchAfter(from, questions);

@@ -1,22 +1,19 @@
-/** Web Locks, which jsdom lacks, as far as shared holders and brief exclusive ones need them. */
+/** Exclusive Web Locks, which jsdom lacks. */
 export function installLocks() {
-  const holders = new Map<string, Set<Promise<unknown>>>();
+  const queues = new Map<string, Promise<unknown>>();
   const locks = {
     waiting: 0,
     remove: () => Reflect.deleteProperty(navigator, 'locks'),
-    async request(name: string, { mode, signal }: LockOptions, use: () => Promise<unknown>) {
-      const held = holders.get(name) ?? new Set();
-      holders.set(name, held);
-      if (mode === 'shared') {
-        const done: Promise<unknown> = use().finally(() => held.delete(done));
-        held.add(done);
-        return done;
-      }
+    async request(name: string, { signal }: LockOptions, use: () => Promise<unknown>) {
       locks.waiting++;
-      await Promise.all(held);
-      locks.waiting--;
-      signal?.throwIfAborted();
-      return use();
+      const take = () => {
+        locks.waiting--;
+        signal?.throwIfAborted();
+        return use();
+      };
+      const done = Promise.resolve(queues.get(name)).then(take, take);
+      queues.set(name, done);
+      return done;
     },
   };
   Object.defineProperty(navigator, 'locks', { value: locks, configurable: true });

@@ -205,6 +205,39 @@ describe('two tabs', () => {
       expect([server.requests.length, b.agent.unsent().length]).toEqual([2, 1]);
     });
 
+    it('take turns when both have a message waiting', async () => {
+      const threadId = await seed('One');
+      const a = await answering(threadId);
+      const b = await load({ threadId });
+      const outcomes = [b.agent.submit(ask('From B')), a.agent.submit(ask('More'), { multitaskStrategy: 'enqueue' })];
+      await eventually(() => locks.waiting > 0);
+      await a.live.send(FINISHED);
+      await Promise.all(outcomes);
+      const last = ['human: From B', 'ai: Answer 3', 'human: More', 'ai: Answer 4'];
+      expect(rows((await load({ threadId })).agent).slice(4)).toEqual(last);
+    });
+
+    it('write after the other’s answer, unless the write is stopped while it waits', async () => {
+      const threadId = await seed('One');
+      const a = await answering(threadId);
+      const b = await load({ threadId });
+      void b.agent.updateState({ stopped: true });
+      await eventually(() => locks.waiting > 0);
+      await b.agent.stop();
+      b.agent.unsent()[0].discard();
+      const outcome = b.agent.updateState({ kept: true });
+      await a.live.send(FINISHED);
+      expect((await outcome).status).toBe('success');
+      const { agent } = await load({ threadId });
+      expect([Object.keys(agent.value()).sort(), rows(agent).at(-1)]).toEqual([['kept', 'messages'], 'ai: Half']);
+    });
+
+    it('send where the browser refuses locks', async () => {
+      locks.request = () => Promise.reject(new DOMException('The request was denied.', 'SecurityError'));
+      const threadId = await seed('One');
+      expect(rows((await load({ threadId })).agent)).toEqual(['human: One', 'ai: Answer 1']);
+    });
+
     it('do not save over what the other’s answer has written', async () => {
       const threadId = await seed('One');
       const a = await answering(threadId);

@@ -33,8 +33,6 @@ export interface RunSetup {
   /** Makes the request. Absent if the plan only holds an answer back. */
   send: ((signal: AbortSignal, take: (event: StreamEvent, hasMore: boolean) => boolean) => Promise<void>) | undefined;
   save(): void;
-  /** Makes other tabs wait with their turns. */
-  holdThread(until: Promise<void>): void;
 }
 
 /**
@@ -44,6 +42,7 @@ export interface RunSetup {
 export class Run implements LocalRun {
   readonly feed = new Feed();
   readonly record: ɵRunRecord;
+  done: Promise<void> | undefined;
   readonly #setup: RunSetup;
   readonly #fold: RunFold;
   readonly #abort = new AbortController();
@@ -64,7 +63,7 @@ export class Run implements LocalRun {
   async *open({ signal, onOpen }: ɵOpenRequest): AsyncGenerator<StreamEvent> {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => this.#start || this.stop());
-    await new Promise<void>((accepted, refused) => this.#setup.holdThread(this.#execute(accepted, refused)));
+    await new Promise<void>((accepted, refused) => (this.done = this.#execute(accepted, refused)));
     onOpen(this.record.id);
     yield* this.feed.from(0);
   }

@@ -21,6 +21,8 @@ export interface LocalRun {
   /** The `threadId` of its request. */
   readonly serverThreadId: string;
   readonly feed: { from(position: number): AsyncIterable<StreamEvent>; reader(): ɵRunReader };
+  /** Resolves once it has been read to its end. */
+  readonly done: Promise<void> | undefined;
   stop(): void;
 }
 

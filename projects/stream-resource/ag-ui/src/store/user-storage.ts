@@ -49,14 +49,20 @@ export class UserStorage {
     return this.#storage.del(this.#key(threadId, name));
   }
 
-  /** The browser lets go when the tab closes. A page that is no secure context has no locks. */
-  hold(threadId: string, until: Promise<unknown>): void {
-    void navigator.locks?.request(this.#prefix + threadId, { mode: 'shared' }, () => until);
-  }
-
-  /** Resolves once no tab holds the thread. */
-  async released(threadId: string, signal: AbortSignal): Promise<void> {
-    await navigator.locks?.request(this.#prefix + threadId, { signal }, () => undefined);
+  /**
+   * Waits until no other tab holds the thread, and holds it until `signal` has aborted and `finish` is done, or the tab
+   * closes. A page has no locks if it is no secure context, and is refused them if its site data is blocked.
+   */
+  async hold(threadId: string, signal: AbortSignal, finish: () => Promise<unknown>): Promise<void> {
+    const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve));
+    await new Promise<unknown>((proceed) => {
+      const held = navigator.locks?.request(this.#prefix + threadId, { signal }, (lock) => {
+        proceed(lock);
+        return aborted.then(finish);
+      });
+      Promise.resolve(held).then(proceed, proceed);
+    });
+    signal.throwIfAborted();
   }
 
   #key(threadId: string, name: string): string {

@@ -79,6 +79,7 @@ export class Write implements Job {
     const { link } = context;
     const { submission, sender, conflict } = this.turn;
     const { input: values, options } = submission.intent;
+    if (link.exists && link.can('claim')) await link.call('claim', {}, signal);
     if (this.#forksAt) await verifyCheckpoint(context, this.#forksAt, signal);
     await this.#settleDoubts(signal);
     const head = link.exists && link.can('snapshot') ? await link.call('snapshot', {}, signal) : undefined;
