@@ -122,7 +122,7 @@ describe('a thread of 50 turns', () => {
   it("finds another client's fork, which bears no mark", async () => {
     const { chat, agent, fetched } = await open();
     const stored = (await server.history(threadId)).findLast(({ values }) => values.messages?.length === 21);
-    await server.startRun(threadId, 'echo', { input: null, checkpoint_id: stored.checkpoint.checkpoint_id });
+    await server.startRun(threadId, 'echo', { input: null, checkpoint: stored.checkpoint });
     await server.settled(threadId);
     await eventually(() => expect(counters(agent).filter((counter) => counter !== '1/1').length).toBeGreaterThan(0));
     await agent.reload();
