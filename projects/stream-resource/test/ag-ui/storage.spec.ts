@@ -205,15 +205,15 @@ describe('two tabs', () => {
       expect([server.requests.length, b.agent.unsent().length]).toEqual([2, 1]);
     });
 
-    it('take turns when both have a message waiting', async () => {
+    it('take turns when several have a message waiting', async () => {
       const threadId = await seed('One');
       const a = await answering(threadId);
-      const b = await load({ threadId });
-      const outcomes = [b.agent.submit(ask('From B')), a.agent.submit(ask('More'), { multitaskStrategy: 'enqueue' })];
-      await eventually(() => locks.waiting > 0);
+      const [b, c] = [await load({ threadId }), await load({ threadId })];
+      const outcomes = [b.agent.submit(ask('From B')), c.agent.submit(ask('From C'))];
+      await eventually(() => locks.waiting === 2);
       await a.live.send(FINISHED);
       await Promise.all(outcomes);
-      const last = ['human: From B', 'ai: Answer 3', 'human: More', 'ai: Answer 4'];
+      const last = ['human: From B', 'ai: Answer 3', 'human: From C', 'ai: Answer 4'];
       expect(rows((await load({ threadId })).agent).slice(4)).toEqual(last);
     });
 
