@@ -120,6 +120,17 @@ it('keeps a write that waited when the user stops', async () => {
   expect(await server.texts(ref.threadId())).toEqual(['go', 'note']);
 });
 
+it('retries a failed write, and not the run that was stopped before it', async () => {
+  const { proxy, ref } = await setUp();
+  void ref.submit(say('go'), sized(3000));
+  await streaming(ref);
+  await ref.stop();
+  proxy.on(ROUTES.updateState, { answer: { status: 403 } });
+  expect((await ref.updateState(say('note'))).status).toBe('error');
+  expect(await ref.retry()).toEqual({ status: 'success' });
+  expect([await server.texts(ref.threadId()), posts(proxy).length]).toEqual([['go', 'note'], 1]);
+});
+
 it('does not put a failed write over a later one', async () => {
   const { proxy, ref } = await afterTurn('steps');
   proxy.on(ROUTES.updateState, { answer: { status: 403 } });

@@ -23,12 +23,18 @@ export function recordFate(parts: Parts, turn: Turn, ending: Ending): RunOutcome
     failures.withdraw(submission);
     return outcome;
   }
-  if (isKept && !ending.isErased) outbox.shelf.add(submission);
+  if (isKept && !ending.isErased) keepForRetry(parts, submission);
   // What waits was written for an answer that did not come. Behind an approval it can go on waiting.
   if (isWrite) outbox.shelveWaiting((other) => other.submission.intent.kind === 'write');
   else if (!model.isPaused) outbox.shelveWaiting();
   if (outcome.error?.reason === THREAD_DELETED) forgetThread(parts);
   return outcome;
+}
+
+/** After a write, `retry()` must not first carry on a run that was stopped or had failed before it. */
+function keepForRetry({ outbox: { shelf } }: Parts, submission: Submission): void {
+  if (submission.intent.kind === 'write') shelf.setAside(({ isStored, isGoing }) => isStored && !isGoing);
+  shelf.add(submission);
 }
 
 /** Ends a turn that has not started. */
