@@ -19,6 +19,7 @@ const EXTRAS = [
   ['assistantsResource', 'stream-resource/assistants', '/assistants/search'],
   ['storeResource', 'stream-resource/store', '/store/items'],
   ['withLiveUpdates', 'stream-resource', 'unlisted'],
+  ['withUnloadWarning', 'stream-resource', 'beforeunload'],
   ['sharedState', 'stream-resource', 'takeTheirs'],
   ['uiMessages', 'stream-resource', 'remove-ui'],
   ['structuredOutput', 'stream-resource', 'structured_response'],

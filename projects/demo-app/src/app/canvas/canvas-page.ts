@@ -68,6 +68,8 @@ export class CanvasPage {
     ...routeThread({ queryParam: 'thread' }),
     initialValues: { document: '', todos: [] },
     toolProgress: true,
+    // Words typed before there is a thread outlast the page only for a known user. An app gives its user's id.
+    userKey: 'demo',
   });
   protected readonly document = sharedState(this.agent, 'document');
   protected readonly suggestions = ['Draft a launch announcement', 'Add an FAQ'];

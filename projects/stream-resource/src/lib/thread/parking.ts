@@ -18,6 +18,10 @@ export class Parking {
   /** Oldest first. */
   #parked: Parked[] = [];
 
+  get leftovers(): Leftovers[] {
+    return this.#parked.map(({ leftovers }) => leftovers);
+  }
+
   add(parked: Parked): void {
     const { rows, shelved, editors } = parked.leftovers;
     if (rows.length || shelved.flat().length || editors.length) {

@@ -39,6 +39,11 @@ export class Registry {
     this.#platform = platform;
   }
 
+  /** Those of every thread, be it open or parked. */
+  get editors(): LiveThread['editors'] {
+    return [...this.#entries.keys(), ...this.#parking.leftovers].flatMap(({ editors }) => editors);
+  }
+
   open(guest: Guest): void {
     const { address, member } = guest;
     const mayBeKnown =
