@@ -33,13 +33,13 @@ test('shows what a step changed, forks from it, and switches back', async ({ cha
 
 test('makes a sample thread with three branches', async ({ chat, page }) => {
   await page.goto('/time-travel');
-  await page.getByRole('button', { name: 'Make a sample thread' }).click();
+  await page.getByRole('button', { name: 'Make a sample thread' }).dblclick();
   await expect(page.getByRole('region', { name: 'State' })).toContainText('sunny in Oslo');
   await chat.settled();
   const lanes = await page
     .locator('circle')
     .evaluateAll((dots) => new Set(dots.map((dot) => dot.getAttribute('cx'))).size);
-  expect(lanes).toBe(3);
+  expect([lanes, await chat.runStatuses()]).toEqual([3, ['success', 'success', 'success']]);
 });
 
 test("rewrites the agent's answer without a run", async ({ chat, page }) => {

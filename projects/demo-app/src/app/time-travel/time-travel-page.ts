@@ -95,6 +95,8 @@ export class TimeTravelPage {
 
   protected async makeSample(): Promise<void> {
     const { agent } = this;
+    // The second click of a double click can come before the button has gone.
+    if (agent.isLoading()) return;
     const first = await agent.submit({ messages: [{ role: 'user', content: 'Think through a riddle' }] });
     if (first.status !== 'success' || (await agent.regenerate()).status !== 'success') return;
     const [question] = agent.messages();
