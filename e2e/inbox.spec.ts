@@ -63,7 +63,7 @@ test.describe(() => {
       await page.getByRole('button', { name: 'Simulate three requests' }).click();
       await expect(waiting(page).getByRole('group', { name: 'Approval' })).toHaveCount(3);
       link.down();
-      await expect(page.getByRole('alert').first()).toContainText('The inbox may be out of date.');
+      await expect(page.getByRole('alert').first()).toHaveText(/may be out of date.*Check your connection\.$/);
       link.up();
       await expect(page.getByRole('alert')).toHaveCount(0);
       await expect(waiting(page)).toHaveCount(3);

@@ -1,13 +1,13 @@
 import { ChangeDetectionStrategy, Component, computed, input, signal } from '@angular/core';
 import type { SharedState } from 'stream-resource';
 import { Markdown } from 'stream-resource/ui';
+import { ErrorText } from '../ui/error-text';
 import { Switch } from '../ui/switch';
 
 @Component({
   selector: 'app-document-editor',
-  imports: [Markdown, Switch],
+  imports: [ErrorText, Markdown, Switch],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  host: { '(window:beforeunload)': 'warnOfLoss($event)' },
   templateUrl: './document-editor.html',
   styles: `
     :host {
@@ -43,8 +43,4 @@ export class DocumentEditor {
     if (document.isDirty()) return 'Not saved yet';
     return document() ? 'Saved' : '';
   });
-
-  protected warnOfLoss(event: Event): void {
-    if (this.document().isDirty()) event.preventDefault();
-  }
 }

@@ -1,11 +1,12 @@
 import { ChangeDetectionStrategy, Component } from '@angular/core';
 import { storeResource } from 'stream-resource/store';
+import { ErrorText } from '../ui/error-text';
 import { Icon } from '../ui/icon';
 
 /** What the agent knows of the user in every thread. */
 @Component({
   selector: 'app-memories',
-  imports: [Icon],
+  imports: [ErrorText, Icon],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './memories.html',
   styles: `

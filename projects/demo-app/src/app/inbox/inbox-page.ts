@@ -2,6 +2,7 @@ import { ChangeDetectionStrategy, Component, computed, signal, viewChild } from 
 import { threadsResource } from 'stream-resource/threads';
 import { INBOX_ASSISTANT, IS_OWN_SERVER } from '../settings';
 import { Announcer } from '../ui/announcer';
+import { ErrorText } from '../ui/error-text';
 import { Icon } from '../ui/icon';
 import { InboxItem } from './inbox-item';
 import { startSampleRuns } from './sample-requests';
@@ -11,7 +12,7 @@ const RECENT_ROWS = 6;
 /** The lists keep up by themselves, since the app has `withLiveUpdates()`. */
 @Component({
   selector: 'app-inbox-page',
-  imports: [Announcer, Icon, InboxItem],
+  imports: [Announcer, ErrorText, Icon, InboxItem],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './inbox-page.html',
   styles: `
