@@ -114,7 +114,7 @@ test("edits a tool's result and jumps to the model, on a new branch", async ({ c
   await expect(page.getByLabel('New text')).toHaveValue('It is 21 °C and sunny in Oslo.');
   await page.getByLabel('New text').fill('It is snowing.');
   await page.getByRole('combobox', { name: 'Node' }).selectOption('model_request');
-  await chat.button('Jump').click();
+  await chat.button('Jump').dblclick();
   await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph').last()).toHaveText(/^ai.*snowing/);
   await chat.settled();
 
@@ -129,6 +129,7 @@ test("edits a tool's result and jumps to the model, on a new branch", async ({ c
   await expect(chat.group('Tool get_weather')).toContainText('It is 21 °C and sunny in Oslo.');
   await expect(chat.answers.last()).toHaveText('It is 21 °C and sunny in Oslo.');
   await expect(page.getByRole('main')).not.toContainText('snowing');
+  expect(await chat.runStatuses()).toEqual(['success', 'success']);
 });
 
 test("keeps a tool's result that is rewritten at the newest checkpoint", async ({ chat, page }) => {

@@ -61,6 +61,8 @@ export class StepControls {
   }
 
   protected async jump({ checkpoint, node, message }: Jump): Promise<void> {
+    // The second click of a double click can come before the form is locked.
+    if (this.agent().isLoading()) return;
     // A write always makes a checkpoint, while a command's `update` would change the thread's newest in place.
     const { status } = await this.agent().updateState({ messages: [message] }, { checkpoint });
     if (status === 'success') await this.agent().submit(null, { command: { goto: node }, ...this.breakpoints() });
