@@ -22,11 +22,11 @@ import { CHAT_SCOPE, ChatScope } from '../shared/scope';
 import { UiCards } from '../views/ui-cards';
 import { Announcer } from './announcer';
 import { FollowScroll } from './follow-scroll';
-import { pagesOf } from './pages';
+import { pagesOf, TURNS_PER_PAGE } from './pages';
 import { TurnPage } from './turn-page';
 
-/** The pages that show at once. Older ones follow, one in each task. */
-const RECENT_PAGES = 2;
+/** Enough to fill a screen. Their pages show at once, and older ones follow, one in each task. */
+const RECENT_TURNS = 8;
 
 /** The conversation in a scrolling region, with its actions and interrupts. Its content shows while it is empty. */
 @Component({
@@ -55,7 +55,9 @@ export class ChatMessages {
   protected readonly looseCards = computed(() => this.cards().filter(({ messageKey }) => !messageKey));
 
   private readonly firstKey = computed(() => this.turns()[0]?.key);
-  protected readonly firstRecent = computed(() => Math.max(this.pages().length - RECENT_PAGES, 0));
+  protected readonly firstRecent = computed(() =>
+    Math.floor(Math.max(this.turns().length - RECENT_TURNS, 0) / TURNS_PER_PAGE),
+  );
   protected readonly firstDue = linkedSignal<[string | undefined, number], number>({
     source: () => [this.firstKey(), this.firstRecent()],
     computation: ([key, recent], last) => (last && last.source[0] === key ? Math.min(last.value, recent) : recent),

@@ -3,7 +3,7 @@ import { type ConversationTurn, type Subgraph, type ToolCall, type UiMessage, ui
 import type { Agent } from '../shared/agent';
 import { groupBy, haveSameItems } from '../shared/values';
 
-const TURNS_PER_PAGE = 10;
+export const TURNS_PER_PAGE = 10;
 const NO_SUBGRAPHS: readonly Subgraph[] = [];
 
 /** A turn with all that it shows. It gets these as inputs, so that it depends on no signal that a token changes. */
