@@ -47,6 +47,7 @@ const GROWTHS = [
   ['Tool calls in one answer', 'calls', 400],
   ['Tool calls in one approval', 'approval', 400],
   ['Parallel tasks of a node', 'nodes', 400],
+  ['Nodes, one after another', 'steps', 1000],
   ['Parallel subgraphs', 'subgraphs', 400],
   ['Parallel sub-agents', 'subAgents', 400],
   ['Parallel sub-agents that pause', 'pausedAgents', 400],

@@ -92,6 +92,15 @@ export const GROWTH = {
     );
   },
 
+  steps(size) {
+    /** @type {(at: number) => Event[]} */
+    const step = (at) => [
+      ['updates', { [`node${at}`]: { step: at } }],
+      ['values', { messages: ASKED, step: at }],
+    ];
+    return storing([], times(size, step).flat(), ({ agent }) => agent.nodes().length);
+  },
+
   subgraphs(size) {
     const added = times(size, note);
     const paths = times(size, (at) => `child:${taskId(at)}`);
