@@ -56,7 +56,10 @@ function thirdOfPeer(name, figures) {
 async function mixedAnswer(browser, name) {
   const traces = await race(browser, [], (chat) => chat.answer(mixed(20_000)));
   const totals = traces.map((trace) => trace.ms());
+  // A page that cannot keep up skips frames, which caps its time.
+  const frames = traces.map((trace) => trace.frames);
   thirdOfPeer(name, totals);
+  show('… frames that it made', frames, (count) => count.toLocaleString('en'));
 }
 
 /** @type {(browser: Browser, name: string, text: string) => Promise<void>} */

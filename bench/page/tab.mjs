@@ -5,14 +5,16 @@ import { servePage } from './server.mjs';
 /**
  * @typedef {import('@playwright/test').Browser} Browser
  * @typedef {{ page: import('@playwright/test').Page, server: import('./server.mjs').PageServer }} Tab
- * @typedef {{ name: string, pid: number, tid: number, ts: number, tdur?: number }} TraceEvent
+ * @typedef {{ name: string, pid: number, tid: number, ts: number, tdur?: number, args?: { src_func?: string } }} TraceEvent
  *
  * @typedef {object} Trace Times are the thread's own, so they leave out what it waits for a core.
  * @property {(from?: string, to?: string) => number} ms Of the tasks that start between two marks, or of all.
  * @property {number} longestMs
+ * @property {number} frames
  */
 
 const TASK = 'ThreadControllerImpl::RunTask';
+const FRAME = 'ScheduledActionSendBeginMainFrame';
 const built = new Set();
 
 /** @type {(build: string) => string} */
@@ -69,6 +71,7 @@ export async function trace({ page }, work) {
   if (!tasks.some(({ tdur }) => tdur)) throw new Error('The trace holds no tasks with a thread time.');
   return {
     longestMs: tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur), 0) / 1000,
+    frames: tasks.filter(({ args }) => args?.src_func === FRAME).length,
     ms(from = 'start', to = 'end') {
       const [start, end] = [eventOf(from).ts, eventOf(to).ts];
       return tasks.reduce((sum, { ts, tdur = 0 }) => sum + (ts >= start && ts < end ? tdur : 0), 0) / 1000;
