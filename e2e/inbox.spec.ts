@@ -53,6 +53,27 @@ test("another tab's requests appear, and leave when it decides them", async ({ c
   await expect(page.getByLabel('Reason')).toHaveValue('Half a thought');
 });
 
+test('a decision that comes too late is not applied, and the page says so after its row has left', async ({
+  context,
+  page,
+}) => {
+  const other = await context.newPage();
+  await other.goto('/inbox');
+  await other.getByRole('button', { name: 'Simulate three requests' }).click();
+  await expect(waiting(page).getByRole('group', { name: 'Approval' })).toHaveCount(3);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/threads/search', (route) => released.then(() => route.continue()));
+
+  await waiting(other).filter({ hasText: 'broken' }).getByRole('button', { name: 'Reject' }).click();
+  await waiting(other).filter({ hasText: 'broken' }).getByRole('button', { name: 'Reject' }).click();
+  await expect(activity(other)).toHaveText([/broken.*No refund/s]);
+  await waiting(page).filter({ hasText: 'broken' }).getByRole('button', { name: 'Approve' }).click();
+  release();
+  await expect(activity(page)).toHaveText([/broken.*No refund/s]);
+  await expect(page.getByRole('alert').filter({ hasText: /already decided "Order.*broken"/ })).toBeVisible();
+});
+
 test.describe(() => {
   test.use({ expectedErrors: /Failed to load resource: net::ERR_/ });
 

@@ -160,3 +160,14 @@ it.each([
   }
   expect(agent.subgraphs().map(({ toolCallId }) => toolCallId)).toEqual(['call-2', 'call-1', 'call-3', 'call-0']);
 });
+
+it('shows the new words of an unsent message that is edited, and the rest of its optimistic values', async () => {
+  const script = new Script();
+  const { agent } = script;
+  const messages = [{ type: 'human', content: 'old' }] as const;
+  script.refusal = new StreamResourceError('http', 'No.', { status: 400 });
+  await agent.submit({ messages }, { optimisticValues: { messages, count: 1 } });
+  void agent.edit(script.last, 'new');
+  await script.emit();
+  expect([script.rows, agent.value().count]).toEqual([['new:sending'], 1]);
+});

@@ -1,5 +1,5 @@
 import { DatePipe } from '@angular/common';
-import { ChangeDetectionStrategy, Component, computed, input, output } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, effect, input, output } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { pendingApprovals, streamResource } from 'stream-resource';
 import type { ThreadSummary } from 'stream-resource/threads';
@@ -53,8 +53,10 @@ const STATUSES: Record<ThreadSummary['status'], Status> = {
 })
 export class InboxItem {
   readonly thread = input.required<ThreadSummary>();
-  /** Gives the thread's title. */
+  /** Both give the thread's title. */
   readonly decided = output<string>();
+  /** Someone else was first. The page has to say so, since this row is about to leave. */
+  readonly overtaken = output<string>();
 
   protected readonly assistantId = INBOX_ASSISTANT;
   protected readonly agent = streamResource({
@@ -67,4 +69,8 @@ export class InboxItem {
   protected readonly lastWords = computed(
     () => this.agent.messages().findLast(({ type, text }) => type === 'ai' && text)?.text,
   );
+
+  constructor() {
+    effect(() => this.agent.error()?.reason === 'already-answered' && this.overtaken.emit(this.title()));
+  }
 }

@@ -66,6 +66,7 @@ export class InboxPage {
   );
   protected readonly hasSamples = !IS_OWN_SERVER;
   protected readonly haveSamplesFailed = signal(false);
+  protected readonly overtaken = signal<string | undefined>(undefined);
   protected readonly announcer = viewChild.required(Announcer);
 
   protected startSamples(): void {

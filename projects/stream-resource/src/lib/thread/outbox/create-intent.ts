@@ -1,5 +1,5 @@
 import { usageError } from '../../protocol/error';
-import { toList, type Values } from '../../protocol/json';
+import { filterKeys, toList, type Values } from '../../protocol/json';
 import type { BaseMessage, MessageContent } from '../../protocol/messages';
 import type { Conversation } from '../../state/conversation';
 import { uuid } from '../../state/keys';
@@ -57,7 +57,10 @@ export function rewordedIntent(
     idOf(wire) === message.id ? { ...fieldsOf(wire), content, id: uuid() } : wire,
   );
   const given = { ...intent.input, [messagesKey]: list };
-  return { ...intent, given, ...readInput(given, conversation) };
+  // A guess of the messages would show the old words.
+  const { optimisticValues: guess } = intent.options;
+  const options = { ...intent.options, optimisticValues: guess && filterKeys(guess, (key) => key !== messagesKey) };
+  return { ...intent, given, options, ...readInput(given, conversation) };
 }
 
 export function regenerationIntent(
