@@ -40,7 +40,7 @@ function keepForRetry({ outbox: { shelf } }: Parts, submission: Submission): voi
 /** Ends a turn that has not started. */
 export function refuse(parts: Parts, turn: Turn, error: StreamResourceError): void {
   const { outcome, isKept } = reportFailure(parts, turn.submission, { status: 'error', error });
-  if (isKept) parts.outbox.shelve(turn, outcome);
+  if (isKept) parts.outbox.shelve([turn], outcome);
   else turn.resolve(outcome);
 }
 

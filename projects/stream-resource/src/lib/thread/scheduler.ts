@@ -188,10 +188,8 @@ export class Scheduler {
     // Out of the way, so that the stop neither shelves the others nor puts these ahead of its own submission.
     const waiting = outbox.take(() => true);
     if (this.#active && isHalted(this.#active.turn)) this.#active.stop(action);
-    for (const turn of waiting) {
-      if (isHalted(turn)) outbox.shelve(turn);
-      else outbox.add(turn);
-    }
+    outbox.shelve(waiting.filter(isHalted));
+    for (const turn of waiting) if (!isHalted(turn)) outbox.add(turn);
   }
 
   #settle(ending: Ending): void {

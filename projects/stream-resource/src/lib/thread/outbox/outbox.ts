@@ -53,16 +53,21 @@ export class Outbox {
     return [...taken];
   }
 
-  /** Ends a turn that has not started, and keeps it in sight for `retry()`. */
-  shelve({ submission, resolve }: Turn, outcome = STOPPED): void {
-    const { kind, messages } = submission.intent;
-    if (kind !== 'write' && !submission.isStored) this.#conversation.shelve(messages);
-    this.shelf.add(submission);
-    resolve({ ...outcome });
+  /** Ends turns that have not started, and keeps them in sight for `retry()`. */
+  shelve(turns: readonly Turn[], outcome = STOPPED): void {
+    this.#conversation.shelve(
+      turns.flatMap(({ submission: { intent, isStored } }) =>
+        intent.kind === 'write' || isStored ? [] : intent.messages,
+      ),
+    );
+    for (const { submission, resolve } of turns) {
+      this.shelf.add(submission);
+      resolve({ ...outcome });
+    }
   }
 
   shelveWaiting(isShelved: (turn: Turn) => boolean = () => true, outcome?: RunOutcome): void {
-    for (const turn of this.take(isShelved)) this.shelve(turn, outcome);
+    this.shelve(this.take(isShelved), outcome);
   }
 
   /** The user no longer wants it, be it waiting or failed. */
