@@ -14,11 +14,16 @@ export async function render(template = '<sr-chat [agent]="agent" />', { provide
   @Component({
     template: '',
     imports: [
+      ui.ApprovalTemplate,
       ui.Chat,
       ui.ChatMessages,
       ui.ChatNotices,
+      ui.CodeTemplate,
       ui.Composer,
+      ui.ComposerActionsTemplate,
       ui.InterruptTemplate,
+      ui.MessageActionsTemplate,
+      ui.MessageTemplate,
       ui.ThreadList,
       ui.ToolTemplate,
       ui.UiTemplate,

@@ -13,4 +13,13 @@ export { type ChatLabels, DEFAULT_CHAT_LABELS } from './shared/labels';
 export type { ChatFeedback } from './shared/scope';
 export { ThreadList } from './threads/thread-list';
 export { ToolCallCard } from './tools/tool-call-card';
-export { InterruptTemplate, ToolTemplate, UiTemplate } from './views/templates';
+export {
+  ApprovalTemplate,
+  CodeTemplate,
+  ComposerActionsTemplate,
+  InterruptTemplate,
+  MessageActionsTemplate,
+  MessageTemplate,
+  ToolTemplate,
+  UiTemplate,
+} from './views/templates';

@@ -5,12 +5,13 @@ import { injectLabels } from '../shared/chat-ui';
 import { Press } from '../shared/events';
 import { IconButton } from '../shared/icon-button';
 import { type ChatFeedback, ChatScope } from '../shared/scope';
+import { ActionsOutlet } from '../views/actions-outlet';
 import { CopyButton } from './copy-button';
 import { VersionPicker } from './version-picker';
 
 @Component({
   selector: 'sr-answer-actions',
-  imports: [CopyButton, IconButton, Press, VersionPicker],
+  imports: [ActionsOutlet, CopyButton, IconButton, Press, VersionPicker],
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     <sr-versions
@@ -42,10 +43,12 @@ import { VersionPicker } from './version-picker';
         (srPress)="agent().regenerate(question); scope.acted.next()"
       ></button>
     }
+    <sr-actions [message]="answer()" />
   `,
   styles: `
     :host {
       display: flex;
+      flex-wrap: wrap;
       margin-inline-start: -0.45em;
     }
     [data-action='down'] {

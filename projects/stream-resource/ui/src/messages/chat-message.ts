@@ -6,14 +6,18 @@ import { injectLabels } from '../shared/chat-ui';
 import { attachedBlocks, citationsOf } from '../shared/content';
 import { Icon } from '../shared/icon';
 import { LongText } from '../shared/long-text';
+import { CHAT_SCOPE } from '../shared/scope';
 import { haveSameItems } from '../shared/values';
 import { ToolCallCard } from '../tools/tool-call-card';
+import { injectViews } from '../views/find-view';
+import { GuardedView } from '../views/guarded-view';
 
 /** One message of the user or the agent, without actions. */
 @Component({
   selector: 'sr-message',
-  imports: [Attachments, Icon, LongText, Markdown, ToolCallCard],
+  imports: [Attachments, GuardedView, Icon, LongText, Markdown, ToolCallCard],
   changeDetection: ChangeDetectionStrategy.OnPush,
+  providers: [CHAT_SCOPE],
   host: {
     class: 'sr-stack',
     role: 'article',
@@ -33,6 +37,8 @@ export class ChatMessage {
   readonly subgraphs = input<readonly Subgraph[]>([]);
 
   protected readonly labels = injectLabels();
+  private readonly views = injectViews('message');
+  protected readonly view = computed(() => this.views.any(this.message().type));
   private readonly key = computed(() => this.message().key);
   protected readonly isOwn = computed(() => this.message().type === 'human');
   protected readonly isStreaming = computed(() => this.message().delivery === 'streaming');

@@ -19,6 +19,7 @@ import { attachedBlocks, contentOf } from '../shared/content';
 import { Autofocus, isPlainEnter, Press } from '../shared/events';
 import { IconButton } from '../shared/icon-button';
 import { ChatScope } from '../shared/scope';
+import { ActionsOutlet } from '../views/actions-outlet';
 import { ChatMessage } from './chat-message';
 import { CopyButton } from './copy-button';
 import { VersionPicker } from './version-picker';
@@ -26,7 +27,17 @@ import { VersionPicker } from './version-picker';
 /** The user's message, with what they can do to it. */
 @Component({
   selector: 'sr-question',
-  imports: [Attachments, Autofocus, CancelWarning, ChatMessage, CopyButton, IconButton, Press, VersionPicker],
+  imports: [
+    ActionsOutlet,
+    Attachments,
+    Autofocus,
+    CancelWarning,
+    ChatMessage,
+    CopyButton,
+    IconButton,
+    Press,
+    VersionPicker,
+  ],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './question.html',
   styles: `

@@ -23,6 +23,10 @@ export interface ChatComponents {
   ui?: Record<string, Type<unknown>>;
   /** By the `type` or `name` in the interrupt's value. Inputs: `interrupt` and `answer`. */
   interrupts?: Record<string, Type<unknown>>;
+  /** The form for one action of an approval, by the tool's name. Inputs: `action` and `decide`. */
+  approvals?: Record<string, Type<unknown>>;
+  /** A code block, by its language. Inputs: `code` and `language`. */
+  code?: Record<string, Type<unknown>>;
 }
 
 /** Options of `provideChatUi()`. */

@@ -12,8 +12,11 @@ export interface ChatFeedback {
   message: BaseMessage;
 }
 
+/** The places at which an app can show a template or a component of its own. */
+export type ViewKind = keyof ChatComponents | 'message' | 'messageActions' | 'composerActions';
+
 export interface NamedTemplate {
-  readonly kind: keyof ChatComponents;
+  readonly kind: ViewKind;
   /** `''` stands for every name. */
   readonly name: () => string;
   readonly template: TemplateRef<unknown>;

@@ -1,7 +1,6 @@
 import { inject, type TemplateRef, type Type } from '@angular/core';
 import { injectChatUi } from '../shared/chat-ui';
-import type { ChatComponents } from '../shared/config';
-import { ChatScope } from '../shared/scope';
+import { ChatScope, type ViewKind } from '../shared/scope';
 
 export type CustomView = TemplateRef<unknown> | Type<unknown>;
 
@@ -12,10 +11,11 @@ export interface ViewFinder {
   any(name: string): CustomView | undefined;
 }
 
-export function injectViews(kind: keyof ChatComponents): ViewFinder {
+export function injectViews(kind: ViewKind): ViewFinder {
   const scope = inject(ChatScope, { optional: true });
+  const byKind: Partial<Record<ViewKind, Record<string, Type<unknown>>>> = injectChatUi().config.components ?? {};
   // A Map, since the model picks the name and could pick `constructor`.
-  const components = new Map(Object.entries(injectChatUi().config.components?.[kind] ?? {}));
+  const components = new Map(Object.entries(byKind[kind] ?? {}));
   const named = (name: string): CustomView | undefined =>
     scope?.templates().find((entry) => entry.kind === kind && entry.name() === name)?.template ?? components.get(name);
   return { named, any: (name) => named(name) ?? named('') };

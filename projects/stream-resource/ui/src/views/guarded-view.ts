@@ -58,7 +58,7 @@ export class GuardedView {
   /** For a template. */
   readonly context = input.required<Values>();
   /** For a component. */
-  readonly inputs = input.required<Values>();
+  readonly inputs = input<Values>({});
 
   protected readonly labels = injectLabels();
   readonly hasFailed = signal(false);

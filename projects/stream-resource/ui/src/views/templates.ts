@@ -1,8 +1,9 @@
 import { DestroyRef, Directive, inject, input, TemplateRef } from '@angular/core';
-import type { Interrupt, RunOutcome, ToolCall } from 'stream-resource';
-import { ChatScope, type NamedTemplate } from '../shared/scope';
+import type { ApprovalAction, ApprovalDecision, BaseMessage, Interrupt, RunOutcome, ToolCall } from 'stream-resource';
+import { ChatScope, type NamedTemplate, type ViewKind } from '../shared/scope';
 
-function register(kind: NamedTemplate['kind'], name: () => string): void {
+/** Offers the directive's template to every part of the chat around it. Those parts find it with `injectViews()`. */
+function register(kind: ViewKind, name: () => string = () => ''): void {
   const { templates } = inject(ChatScope);
   const entry: NamedTemplate = { kind, name, template: inject(TemplateRef) };
   templates.update((all) => [...all, entry]);
@@ -73,5 +74,116 @@ export class InterruptTemplate {
     _context: unknown,
   ): _context is { $implicit: Interrupt; answer: (value: unknown) => Promise<RunOutcome> } {
     return true;
+  }
+}
+
+/**
+ * Replaces the approval form for a tool, or without a name for every tool. The card around it still walks through the
+ * actions, and answers once all are decided.
+ *
+ * ```html
+ * <ng-template srApproval="send_email" let-action let-decide="decide">
+ *   <button (click)="decide({ type: 'approve' })">Send to {{ action.args['to'] }}</button>
+ * </ng-template>
+ * ```
+ */
+@Directive({ selector: 'ng-template[srApproval]' })
+export class ApprovalTemplate {
+  readonly srApproval = input('');
+
+  constructor() {
+    register('approvals', this.srApproval);
+  }
+
+  static ngTemplateContextGuard(
+    _directive: ApprovalTemplate,
+    _context: unknown,
+  ): _context is { $implicit: ApprovalAction; decide: (decision: ApprovalDecision) => void } {
+    return true;
+  }
+}
+
+/**
+ * Shows the code blocks of a language, or without a name all of them.
+ *
+ * ```html
+ * <ng-template srCode="mermaid" let-code><app-diagram [source]="code" /></ng-template>
+ * ```
+ */
+@Directive({ selector: 'ng-template[srCode]' })
+export class CodeTemplate {
+  readonly srCode = input('');
+
+  constructor() {
+    register('code', this.srCode);
+  }
+
+  static ngTemplateContextGuard(
+    _directive: CodeTemplate,
+    _context: unknown,
+  ): _context is { $implicit: string; language: string } {
+    return true;
+  }
+}
+
+/**
+ * Replaces the text of the messages of a type, `human` or `ai`, or without a type of both. Reasoning, files, sources,
+ * tool calls and actions stay.
+ *
+ * ```html
+ * <ng-template srMessage="ai" let-message><app-answer [text]="message.text" /></ng-template>
+ * ```
+ */
+@Directive({ selector: 'ng-template[srMessage]' })
+export class MessageTemplate {
+  readonly srMessage = input<'' | 'human' | 'ai'>('');
+
+  constructor() {
+    register('message', this.srMessage);
+  }
+
+  static ngTemplateContextGuard(
+    _directive: MessageTemplate,
+    _context: unknown,
+  ): _context is { $implicit: BaseMessage } {
+    return true;
+  }
+}
+
+/**
+ * Adds controls under each finished answer, beside Copy and Regenerate. With the type `human` they go under the user's
+ * messages.
+ *
+ * ```html
+ * <ng-template srMessageActions let-message><button (click)="share(message)">Share</button></ng-template>
+ * ```
+ */
+@Directive({ selector: 'ng-template[srMessageActions]' })
+export class MessageActionsTemplate {
+  readonly srMessageActions = input<'' | 'human' | 'ai'>('');
+
+  constructor() {
+    register('messageActions', () => this.srMessageActions() || 'ai');
+  }
+
+  static ngTemplateContextGuard(
+    _directive: MessageActionsTemplate,
+    _context: unknown,
+  ): _context is { $implicit: BaseMessage } {
+    return true;
+  }
+}
+
+/**
+ * Adds controls to the composer, before Send.
+ *
+ * ```html
+ * <ng-template srComposerActions><button (click)="dictate()">Dictate</button></ng-template>
+ * ```
+ */
+@Directive({ selector: 'ng-template[srComposerActions]' })
+export class ComposerActionsTemplate {
+  constructor() {
+    register('composerActions');
   }
 }
