@@ -23,6 +23,7 @@ export {
   parseJson as ɵparseJson,
   toList as ɵtoList,
 } from './lib/protocol/json';
+export { asJson as ɵasJson, writeJson as ɵwriteJson } from './lib/protocol/write-json';
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
 export { injectorOf as ɵinjectorOf, userKeyOf as ɵuserKeyOf } from './lib/resource/settings';
@@ -51,7 +52,6 @@ export { createEventReader as ɵcreateEventReader } from './lib/transport/event-
 export { Exchange as ɵExchange, type ExchangeOptions as ɵExchangeOptions } from './lib/transport/http';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
 export { redact as ɵredact } from './lib/transport/redact';
-export { asJson as ɵasJson } from './lib/views/as-json';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';
 export type { ListOptions as ɵListOptions, ListRef as ɵListRef } from './lib/views/lists/list-ref';
 export type {

@@ -1,3 +1,5 @@
+import { copyDigits, LONG_NUMBER, noteDigits } from './digits';
+
 /** A JSON object: a graph's state, a message, a run's metadata. */
 export type Values = Record<string, unknown>;
 
@@ -31,11 +33,18 @@ export function setOwn(record: Values, key: string, value: unknown): void {
 export function filterKeys(record: Values, keep: (key: string, value: unknown) => boolean): Values {
   const kept: Values = {};
   for (const key of Object.keys(record)) if (keep(key, record[key])) setOwn(kept, key, record[key]);
-  return kept;
+  return copyDigits(record, kept);
 }
 
-/** `undefined` for text that is not JSON. Aegra writes `null` as no text at all. */
+/** `undefined` for text that is not JSON. An integer past 2^53 keeps its digits for `writeJson()`. */
 export function parseJson(text: string): unknown {
+  const value = parseRounded(text);
+  if (value && LONG_NUMBER.test(text)) noteDigits(value, text);
+  return value;
+}
+
+/** As `parseJson()`, for what is never sent back, such as a token. Aegra writes `null` as no text at all. */
+export function parseRounded(text: string): unknown {
   try {
     return text ? JSON.parse(text) : null;
   } catch {

@@ -1,3 +1,4 @@
+import { copyDigits, DIGITS, type Holder } from '../protocol/digits';
 import { getOwn, isRecord, setOwn, type Values } from '../protocol/json';
 
 /** Deeper parts count as changed, so that no JSON can overflow the stack. */
@@ -29,6 +30,7 @@ export function shareWithin(items: readonly unknown[]): unknown[] {
 export function isEqual(a: unknown, b: unknown, depth = 0): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || depth > MAX_DEPTH) return false;
+  if (!haveSameDigits(a, b)) return false;
   if (Array.isArray(a)) {
     if (!Array.isArray(b) || a.length !== b.length) return false;
     for (let index = a.length; index--;) if (!isEqual(a[index], b[index], depth + 1)) return false;
@@ -73,13 +75,19 @@ function shareList(previous: unknown[], next: unknown[], depth: number): unknown
     const isAlike = (old: unknown): boolean => fieldOf(old, 'type') === fieldOf(item, 'type');
     return share(byId.get(id) ?? previous.slice(-RECENT_ITEMS).findLast(isAlike), item, depth);
   });
-  return shareItems(previous, shared);
+  const result = haveSameDigits(previous, next) ? shareItems(previous, shared) : shared;
+  return result === previous ? previous : copyDigits(next, shared);
 }
 
 function shareRecord(previous: Values, next: Values, depth: number): Values {
   const shared = { ...next };
   for (const key in next) setOwn(shared, key, share(getOwn(previous, key), next[key], depth));
-  return shareFields(previous, shared);
+  return haveSameDigits(previous, next) ? shareFields(previous, shared) : shared;
+}
+
+/** Two ids past 2^53 can differ, and still round to one number. */
+function haveSameDigits(a: object, b: object): boolean {
+  return isEqual((a as Holder)[DIGITS], (b as Holder)[DIGITS]);
 }
 
 function fieldOf(item: unknown, name: string): unknown {

@@ -1,4 +1,5 @@
-import { advise, describe, StreamResourceError, usageError } from '../protocol/error';
+import { advise, StreamResourceError } from '../protocol/error';
+import { writeJson } from '../protocol/write-json';
 import { httpError } from './http-error';
 
 export type HeaderValues = Record<string, string | null | undefined> | Headers;
@@ -62,7 +63,7 @@ export class Exchange {
     // Neither a headers function nor a custom fetch is bound to honour the signal.
     const closed = new Promise<never>((_, reject) => (this.#giveUp = () => reject(this.#lost())));
     const headers = await Promise.race([this.#headers(), closed]);
-    const init = { method, headers, body: serialize(body), signal: this.#abort.signal };
+    const init = { method, headers, body: body === undefined ? body : writeJson(body), signal: this.#abort.signal };
     const send = this.#options.fetch ?? fetch;
     let response: Response;
     try {
@@ -166,12 +167,4 @@ export class Exchange {
 export function headerEntries(headers: HeaderValues): [string, string][] {
   const entries = headers instanceof Headers ? [...headers] : Object.entries(headers ?? {});
   return entries.filter((entry): entry is [string, string] => entry[1] != null);
-}
-
-function serialize(body: unknown): string | undefined {
-  try {
-    return JSON.stringify(body);
-  } catch (cause) {
-    throw usageError(`The request cannot be written as JSON: ${describe(cause)}.`, ngDevMode && 'Send plain data.');
-  }
 }

@@ -1,5 +1,6 @@
 // Most bytes of a stream repeat earlier ones. These parsers compare such text, and parse only the rest.
-import { isRecord, parseJson, toList, type Values } from '../protocol/json';
+import { DIGITS } from '../protocol/digits';
+import { isRecord, parseJson, parseRounded, toList, type Values } from '../protocol/json';
 
 type Parser = (text: string) => unknown;
 
@@ -13,10 +14,10 @@ export function createTokenParser(): Parser {
     for (let at = 0; at < tails.length; at++) {
       const { tail, metadata } = tails[at]!;
       if (text.slice(-tail.length) !== tail || text[0] !== '[') continue;
-      const message = parseJson(text.slice(1, -tail.length));
+      const message = parseRounded(text.slice(1, -tail.length));
       if (message) return [message, metadata];
     }
-    const token = parseJson(text);
+    const token = parseRounded(text);
     const written = Array.isArray(token) && token.length === 2 && write(token[1]);
     if (written && tails.unshift({ tail: `,${written}]`, metadata: token[1] }) > REMEMBERED_TAILS) tails.pop();
     return token;
@@ -56,7 +57,9 @@ function parseAround({ text: known, key, items }: Head, text: string): Values | 
   if (start < 0 || text.slice(start, end) !== known) return undefined;
   const state = parseJson(`${text.slice(0, start)}"${key}":[${MARK}${text.slice(end)}`);
   const rest = isRecord(state) && state[key];
-  return Array.isArray(rest) && rest[0] === MARK ? { ...state!, [key]: items.concat(rest.slice(1)) } : undefined;
+  // Joining the two parts would drop the digits of a large number that is itself an item.
+  const isJoinable = Array.isArray(rest) && rest[0] === MARK && !(DIGITS in rest);
+  return isJoinable ? { ...state!, [key]: items.concat(rest.slice(1)) } : undefined;
 }
 
 /** The messages, or where they go by another name, the longest list. */
@@ -69,7 +72,7 @@ function mainListOf(state: Values): string {
 /** `undefined` if the list is not written as we would write it, or is too small a part to repay checking it. */
 function headOf(text: string, state: Values, key: string): Head | undefined {
   const items = toList(state[key]).slice();
-  const last = /^[a-z]\w*$/i.test(key) && isRecord(items.at(-1)) && write(items.at(-1));
+  const last = /^[a-z]\w*$/i.test(key) && items.every(isRecord) && items.length && write(items.at(-1));
   if (!last) return undefined;
   const start = text.indexOf(`"${key}":[${write(items[0])?.slice(0, SOUGHT_CHARS)}`);
   const end = text.indexOf(`${last}]`, start) + last.length;

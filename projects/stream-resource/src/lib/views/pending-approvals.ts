@@ -5,7 +5,7 @@ import { asString, isRecord, toList, type Values } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import { alreadyAnswered } from '../thread/errors';
-import { asJson } from './as-json';
+import { asJson } from '../protocol/write-json';
 
 /** A tool call that waits for a decision. */
 export interface ApprovalAction {

@@ -7,7 +7,7 @@ import { withSource } from '../../thread/failures';
 import type { LiveThread } from '../../thread/live-thread';
 import { checkpointIdIn } from '../../thread/outbox/intent';
 import type { Turn } from '../../thread/outbox/turn';
-import { asJson } from '../as-json';
+import { asJson } from '../../protocol/write-json';
 import { afterSentAlong, afterSave, conflicts, type Edit, unlessStored, withValue } from './edit';
 import { save, storedValue } from './save';
 
