@@ -28,6 +28,12 @@ export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
 export { injectorOf as ɵinjectorOf, userKeyOf as ɵuserKeyOf } from './lib/resource/settings';
 export { OVERRIDES as ɵOVERRIDES, type ReleasableId as ɵReleasableId } from './lib/resource/tokens';
+export {
+  fileNameOf as ɵfileNameOf,
+  imageNameFields as ɵimageNameFields,
+  textFileBlock as ɵtextFileBlock,
+  textFileIn as ɵtextFileIn,
+} from './lib/state/attachments';
 export { uuid as ɵuuid } from './lib/state/keys';
 export {
   fieldsOf as ɵfieldsOf,

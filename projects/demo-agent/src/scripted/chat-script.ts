@@ -133,7 +133,7 @@ export const foodScript = byTurn(() => ({
 }));
 
 function answerPrompt(turn: Turn): Reply {
-  if (turn.files.length > 0) return { text: `I got ${turn.files.map(describeFile).join(' and ')}.` };
+  if (turn.files.length > 0) return { text: `I got ${turn.files.join(' and ')}.` };
   const topic = TOPICS.find(([pattern]) => pattern.test(turn.prompt));
   return topic ? topic[1](turn) : { text: `You said: ${turn.prompt}` };
 }
@@ -145,12 +145,6 @@ function reportResults({ results }: Turn): Reply {
   });
   const isBooking = results.every(({ name, status }) => name === 'ask_user' && status !== 'error');
   return { text: isBooking ? `Your table is booked.\n\n- ${lines.join('\n- ')}` : lines.join('\n\n') };
-}
-
-function describeFile({ type, metadata }: Record<string, unknown>): string {
-  const kind = String(type).startsWith('image') ? 'an image' : 'a file';
-  const name = (metadata as { filename?: string } | undefined)?.filename;
-  return name ? `${kind} named ${name}` : kind;
 }
 
 function cityIn(prompt: string): string {

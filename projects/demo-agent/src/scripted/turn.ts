@@ -5,8 +5,8 @@ import type { Reply, Script } from './scripted-model.js';
 export interface Turn {
   system: string;
   prompt: string;
-  /** The blocks that came with the prompt, but for its text. */
-  files: Record<string, unknown>[];
+  /** What came with the prompt, in words: "an image named logo.png". */
+  files: string[];
   /** The tool results since the prompt. */
   results: ToolMessage[];
   /** How often this script has started to answer this message: 2 after a retry or a regeneration. */
@@ -22,9 +22,21 @@ export function byTurn(answer: (turn: Turn) => Reply): Script {
     const take = (takes.get(question?.id) ?? 0) + (results.length === 0 ? 1 : 0);
     takes.set(question?.id, take);
     const system = messages.find((message) => SystemMessage.isInstance(message))?.text ?? '';
-    const files = Array.isArray(question?.content) ? question.content.filter(({ type }) => type !== 'text') : [];
+    const files = question ? filesIn(question) : [];
     return answer({ system, prompt: question?.text ?? '', files, results, take });
   };
+}
+
+function filesIn({ content, additional_kwargs }: BaseMessage): string[] {
+  const imageNames = Object.values(additional_kwargs['filenames'] ?? {});
+  return (Array.isArray(content) ? content : []).flatMap(({ type, text, metadata }) => {
+    const textFile = /^<attached_file name="(.*)">\n/.exec(String(text))?.[1];
+    if (type === 'text' && !textFile) return [];
+    const isImage = type.startsWith('image');
+    const name =
+      textFile ?? (metadata as { filename?: string } | undefined)?.filename ?? (isImage && imageNames.shift());
+    return `${isImage ? 'an image' : 'a file'}${name ? ` named ${name}` : ''}`;
+  });
 }
 
 /** What a system prompt holds between `<tag>` and `</tag>`. */

@@ -1,5 +1,6 @@
 import { asString, filterKeys, getOwn, isRecord, parseJson, setOwn, toList, type Values } from '../protocol/json';
 import type { BaseMessage, MessageContent, MessageDelivery, MessageOrigin } from '../protocol/messages';
+import { textFileIn } from './attachments';
 import { reasoningOf, textOf } from './content';
 
 const OUR_FIELDS = /^(key|text|reasoning|delivery|origin)$/;
@@ -49,8 +50,10 @@ export function toMessage(
   const given = fields['content'] ?? '';
   const content = (typeof given === 'object' ? toList(given) : String(given)) as MessageContent;
   const extra = fields['additional_kwargs'];
-  const [text, reasoning] = [textOf(content, extra), reasoningOf(content, extra)];
-  const message: Values = { type: typeOf(fields), content, key, text, reasoning, delivery };
+  const type = typeOf(fields);
+  const typed = type === 'human' && Array.isArray(content) ? content.filter((block) => !textFileIn(block)) : content;
+  const [text, reasoning] = [textOf(typed, extra), reasoningOf(content, extra)];
+  const message: Values = { type, content, key, text, reasoning, delivery };
   for (const name in fields) {
     // Python writes null for an absent field.
     if (fields[name] != null && name !== 'origin' && !Object.hasOwn(message, name)) setOwn(message, name, fields[name]);

@@ -3,7 +3,7 @@ import { outputFromObservable, takeUntilDestroyed } from '@angular/core/rxjs-int
 import type { MessageInput } from 'stream-resource';
 import { Composer } from '../composer/composer';
 import type { ChatUpload } from '../composer/draft';
-import { DEFAULT_ACCEPT, DEFAULT_MAX_FILE_BYTES } from '../composer/files';
+import { DEFAULT_ACCEPT, DEFAULT_MAX_FILE_BYTES, DEFAULT_MAX_TEXT_BYTES } from '../composer/files';
 import { ChatMessages } from '../messages/chat-messages';
 import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
@@ -40,10 +40,12 @@ export class Chat {
   readonly suggestions = input<readonly ChatSuggestion[]>([]);
   /** Without it, files go inline in the message. */
   readonly upload = input<ChatUpload>();
-  /** As on a file input. `''` turns attachments off. Default: PNG, JPEG, GIF, WebP and PDF. */
+  /** As on a file input. `''` turns attachments off. Default: PNG, JPEG, GIF, WebP, PDF and text files. */
   readonly accept = input(DEFAULT_ACCEPT);
   /** Default: 5 MB. */
   readonly maxFileBytes = input(DEFAULT_MAX_FILE_BYTES);
+  /** For a text file that goes inline. Default: 200 kB. */
+  readonly maxTextBytes = input(DEFAULT_MAX_TEXT_BYTES);
   /** Makes a run's input of the user's message. Default: `{ messages: [message] }`. */
   readonly toInput = input<(message: MessageInput) => object>();
   /** The user rated an answer. The buttons show only where this is listened to. */

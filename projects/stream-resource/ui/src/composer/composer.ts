@@ -4,30 +4,45 @@ import {
   Component,
   computed,
   type ElementRef,
+  inject,
   input,
   linkedSignal,
   output,
+  PendingTasks,
   viewChild,
 } from '@angular/core';
-import type { MessageContent, MessageInput } from 'stream-resource';
+import { type ContentBlock, type MessageContent, type MessageInput, ɵimageNameFields } from 'stream-resource';
 import { CancelWarning, wouldCancelInterrupt } from '../interrupts/cancel-warning';
 import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { contentOf } from '../shared/content';
 import { isPlainEnter, Press, preventDefault } from '../shared/events';
 import { IconButton } from '../shared/icon-button';
+import { CHAT_SCOPE } from '../shared/scope';
+import type { Values } from '../shared/values';
+import { ActionsOutlet } from '../views/actions-outlet';
 import type { ChatUpload } from './draft';
 import { DraftFiles } from './draft-files';
 import { injectDraft } from './draft-store';
 import { injectFileDrop } from './file-drop';
-import { DEFAULT_ACCEPT, DEFAULT_MAX_FILE_BYTES, isAccepted, MAX_FILES, readInline } from './files';
+import {
+  DEFAULT_ACCEPT,
+  DEFAULT_MAX_FILE_BYTES,
+  DEFAULT_MAX_TEXT_BYTES,
+  isAccepted,
+  isTextFile,
+  MAX_FILES,
+  NotUtf8Error,
+  readInline,
+} from './files';
 import { SendQueue } from './send-queue';
 
 /** The box in which the user writes, with attachments, the queue and Stop. It keeps a draft for each thread. */
 @Component({
   selector: 'sr-composer',
-  imports: [CancelWarning, DraftFiles, IconButton, Press, SendQueue],
+  imports: [ActionsOutlet, CancelWarning, DraftFiles, IconButton, Press, SendQueue],
   changeDetection: ChangeDetectionStrategy.OnPush,
+  providers: [CHAT_SCOPE],
   host: { class: 'sr-stack' },
   templateUrl: './composer.html',
   styleUrl: './composer.css',
@@ -37,10 +52,12 @@ export class Composer {
   readonly agent = input.required({ transform: untypedRef });
   /** Without it, files go inline in the message. */
   readonly upload = input<ChatUpload>();
-  /** As on a file input. `''` turns attachments off. Default: PNG, JPEG, GIF, WebP and PDF. */
+  /** As on a file input. `''` turns attachments off. Default: PNG, JPEG, GIF, WebP, PDF and text files. */
   readonly accept = input(DEFAULT_ACCEPT);
   /** Default: 5 MB. */
   readonly maxFileBytes = input(DEFAULT_MAX_FILE_BYTES);
+  /** For a text file that goes inline. Default: 200 kB. */
+  readonly maxTextBytes = input(DEFAULT_MAX_TEXT_BYTES);
   /** Makes a run's input of the user's message. Default: `{ messages: [message] }`. */
   readonly toInput = input<(message: MessageInput) => object>();
   /** A message has been submitted. */
@@ -49,6 +66,7 @@ export class Composer {
   protected readonly labels = injectLabels();
   protected readonly draft = injectDraft(this.agent);
   protected readonly isDropping = injectFileDrop((files) => this.attach(files));
+  private readonly tasks = inject(PendingTasks);
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
 
   protected readonly hasContent = computed(() => !!this.draft().text().trim() || this.draft().files().length > 0);
@@ -75,18 +93,17 @@ export class Composer {
 
   /** Submits a message beside the draft, such as a suggested one. */
   send(content: MessageContent): void {
-    const message = { role: 'user', content };
-    void this.agent().submit({ ...(this.toInput()?.(message) ?? { messages: [message] }) });
-    this.sent.emit();
+    this.sendMessage(content);
   }
 
   protected submit(isConfirmed = false): void {
     const draft = this.draft();
-    const blocks = draft.files().flatMap(({ block }) => (block ? [block] : []));
+    const files = draft.files().flatMap(({ name, block }) => (block ? [{ name, block }] : []));
     if (!this.hasContent()) return;
-    if (blocks.length < draft.files().length) return draft.problems.set([this.labels().waitForFiles]);
+    if (files.length < draft.files().length) return draft.problems.set([this.labels().waitForFiles]);
     if (wouldCancelInterrupt(this.agent()) && !isConfirmed) return this.isWarning.set(true);
-    this.send(contentOf(draft.text().trim(), blocks));
+    const blocks = files.map(({ block }) => block);
+    this.sendMessage(contentOf(draft.text().trim(), blocks), ɵimageNameFields(files));
     draft.clear();
     // Typing and sending may fall in one frame, and the box would then see no change.
     this.box().nativeElement.value = '';
@@ -112,20 +129,41 @@ export class Composer {
     this.focus();
   }
 
+  private sendMessage(content: MessageContent, fields?: Values): void {
+    const message = { role: 'user', content, ...fields };
+    void this.agent().submit({ ...(this.toInput()?.(message) ?? { messages: [message] }) });
+    this.sent.emit();
+  }
+
   private attach(files: File[]): void {
     const draft = this.draft();
     draft.problems.set([]);
     for (const file of files) {
       const problem = this.problemOf(file);
       if (problem) draft.problems.update((problems) => [...new Set(problems).add(problem)]);
-      else void draft.attach(file, this.upload() ?? readInline, this.labels().fileFailed(file.name));
+      else
+        void draft.attach(file, this.uploadFor(file) ?? this.inline, (error) =>
+          this.labels()[error instanceof NotUtf8Error ? 'fileNotUtf8' : 'fileFailed'](file.name),
+        );
     }
+  }
+
+  /** A pending task, so that `whenStable()` and the harness wait for the file. */
+  private readonly inline = (file: File): Promise<ContentBlock> => readInline(file).finally(this.tasks.add());
+
+  /** An app that has not set `accept` expects only images and PDFs in its `upload`, and no model reads a link to text. */
+  private uploadFor(file: File): ChatUpload | undefined {
+    return isTextFile(file) && this.accept() === DEFAULT_ACCEPT ? undefined : this.upload();
   }
 
   private problemOf(file: File): string | undefined {
     const labels = this.labels();
     if (this.draft().files().length >= MAX_FILES) return labels.tooManyFiles(MAX_FILES);
     if (!isAccepted(file, this.accept())) return labels.fileRefused(file.name);
-    return file.size > this.maxFileBytes() ? labels.fileTooLarge(file.name, this.maxFileBytes()) : undefined;
+    // A provider refuses an image of no bytes, in every later turn too.
+    if (!file.size) return labels.fileEmpty(file.name);
+    const isInlineText = isTextFile(file) && !this.uploadFor(file);
+    const maxBytes = Math.min(this.maxFileBytes(), isInlineText ? this.maxTextBytes() : Infinity);
+    return file.size > maxBytes ? labels.fileTooLarge(file.name, maxBytes) : undefined;
   }
 }

@@ -18,15 +18,15 @@ export class Draft {
   readonly problems = signal<readonly string[]>([]);
 
   /** @param failure What to say if it fails. */
-  async attach(file: File, upload: ChatUpload, failure: string): Promise<void> {
+  async attach(file: File, upload: ChatUpload, failure: (error: unknown) => string): Promise<void> {
     const entry: DraftFile = { name: file.name, controller: new AbortController(), block: undefined };
     const { signal } = entry.controller;
     this.files.update((files) => [...files, entry]);
     try {
       const block = await upload(file, signal);
       this.files.update((files) => files.map((other) => (other === entry ? { ...entry, block } : other)));
-    } catch {
-      if (!signal.aborted) this.problems.update((problems) => [...problems, failure]);
+    } catch (error) {
+      if (!signal.aborted) this.problems.update((problems) => [...problems, failure(error)]);
       this.remove(entry);
     }
   }

@@ -1,9 +1,26 @@
-import type { ContentBlock } from 'stream-resource';
+import { type ContentBlock, ɵtextFileBlock } from 'stream-resource';
+
+/** The name decides: Windows calls a CSV file `application/vnd.ms-excel`, and a TypeScript file `video/mp2t`. */
+const TEXT_FILES =
+  'text/*,.txt,.text,.log,.csv,.tsv,.md,.markdown,.mdx,.rst,.tex,.srt,.vtt,.json,.jsonl,.ndjson,.xml,.yaml,.yml,' +
+  '.toml,.ini,.cfg,.conf,.properties,.html,.htm,.css,.scss,.less,.js,.mjs,.cjs,.jsx,.ts,.mts,.cts,.tsx,.vue,.svelte,' +
+  '.py,.rb,.php,.java,.kt,.scala,.cs,.go,.rs,.c,.h,.cc,.cpp,.hpp,.swift,.dart,.lua,.pl,.r,.sql,.graphql,.proto,.tf,' +
+  '.sh,.ps1,.bat,.diff,.patch';
 
 /** What the large model providers all read. */
-export const DEFAULT_ACCEPT = 'image/png,image/jpeg,image/gif,image/webp,application/pdf';
+export const DEFAULT_ACCEPT = /* @__PURE__ */ 'image/png,image/jpeg,image/gif,image/webp,application/pdf,'.concat(
+  TEXT_FILES,
+);
 export const DEFAULT_MAX_FILE_BYTES = 5_000_000;
+/** A message that overflows the model's context fails every later turn of its thread too. */
+export const DEFAULT_MAX_TEXT_BYTES = 200_000;
 export const MAX_FILES = 10;
+
+/** How each format starts, in base64. */
+const IMAGE_STARTS = { 'image/png': 'iVBORw0KGg', 'image/jpeg': '/9j/', 'image/gif': 'R0lGOD', 'image/webp': 'UklGR' };
+
+/** A file that is named as text is not text in UTF-8. */
+export class NotUtf8Error extends Error {}
 
 /** As a file input reads `accept`. It checks only what is picked, and only as a hint. */
 export function isAccepted({ name, type }: File, accept: string): boolean {
@@ -17,18 +34,47 @@ export function isAccepted({ name, type }: File, accept: string): boolean {
     });
 }
 
-/** In the one spelling that LangChain reads in both JS and Python. */
+export function isTextFile(file: File): boolean {
+  return isAccepted(file, TEXT_FILES);
+}
+
+/** The file as a block that LangChain's provider packages pass on, in both JS and Python. */
 export async function readInline(file: File): Promise<ContentBlock> {
-  const reader = new FileReader();
-  await new Promise((resolve, reject) =>
-    Object.assign(reader, { onload: resolve, onerror: reject }).readAsDataURL(file),
-  );
-  const address = String(reader.result);
+  if (isTextFile(file))
+    return ɵtextFileBlock(file.name, decode((await read(file, 'readAsArrayBuffer')) as ArrayBuffer));
+  const address = String(await read(file, 'readAsDataURL'));
+  const data = address.slice(address.indexOf(',') + 1);
+  if (file.type.startsWith('image/')) {
+    // A browser goes by the name, but Anthropic refuses a WebP image that was saved as `photo.jpg` and sent as a JPEG.
+    const type = Object.entries(IMAGE_STARTS).find(([, start]) => data.startsWith(start))?.[0] ?? file.type;
+    return { type: 'image_url', image_url: { url: `data:${type};base64,${data}` } };
+  }
   return {
-    type: /^(image|audio)\//.exec(file.type)?.[1] ?? 'file',
+    type: file.type.startsWith('audio/') ? 'audio' : 'file',
     source_type: 'base64',
     mime_type: file.type || 'application/octet-stream',
-    data: address.slice(address.indexOf(',') + 1),
+    data,
+    // Python reads the first name, and JS the second.
+    filename: file.name,
     metadata: { filename: file.name },
   };
+}
+
+function decode(bytes: ArrayBuffer): string {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    // No text holds a NUL, and Postgres cannot store one.
+    if (!text.includes('\0')) return text;
+  } catch {
+    // Told below.
+  }
+  throw new NotUtf8Error();
+}
+
+/** jsdom, in which apps run their tests, has no `File.arrayBuffer()`. */
+function read(file: File, method: 'readAsArrayBuffer' | 'readAsDataURL'): Promise<FileReader['result']> {
+  const reader = new FileReader();
+  return new Promise((resolve, reject) =>
+    Object.assign(reader, { onload: () => resolve(reader.result), onerror: reject })[method](file),
+  );
 }

@@ -1,13 +1,15 @@
-import { ChangeDetectionStrategy, Component, computed, DOCUMENT, inject, input, signal } from '@angular/core';
-import type { ContentBlock } from 'stream-resource';
+import { ChangeDetectionStrategy, Component, computed, DOCUMENT, inject, input, output, signal } from '@angular/core';
+import { type BaseMessage, type ContentBlock, ɵtextFileIn } from 'stream-resource';
 import { imageSource, linkTarget } from './addresses';
 import { injectChatUi } from './chat-ui';
 import { readAttachment } from './content';
+import { Press } from './events';
 import { Icon } from './icon';
+import { IconButton } from './icon-button';
 
 @Component({
   selector: 'sr-attachments',
-  imports: [Icon],
+  imports: [Icon, IconButton, Press],
   changeDetection: ChangeDetectionStrategy.OnPush,
   host: { class: 'sr-row' },
   template: `
@@ -35,6 +37,14 @@ import { Icon } from './icon';
           <sr-icon name="file" /><span class="sr-truncate">{{ item.name }}</span>
         </button>
       }
+      @if (removable()) {
+        <button
+          srIcon="close"
+          data-action="remove"
+          [label]="ui.labels().removeFile(item.name)"
+          (srPress)="removed.emit(item.block)"
+        ></button>
+      }
     }
   `,
   styles: `
@@ -55,6 +65,10 @@ import { Icon } from './icon';
 })
 export class Attachments {
   readonly blocks = input.required<readonly ContentBlock[]>();
+  /** Holds the names of its images. */
+  readonly message = input<BaseMessage>();
+  readonly removable = input(false);
+  readonly removed = output<ContentBlock>();
 
   protected readonly ui = injectChatUi();
   private readonly document = inject(DOCUMENT);
@@ -63,9 +77,10 @@ export class Attachments {
   protected readonly broken = signal<string[]>([]);
   protected readonly items = computed(() =>
     this.blocks().map((block) => {
-      const { isImage, name, address = '' } = readAttachment(block);
+      const { isImage, name, address = textAddress(block) } = readAttachment(block, this.message());
       const isInline = address.startsWith('data:');
       return {
+        block,
         name: name ?? (isImage ? this.ui.labels().image : this.ui.labels().file),
         src: isImage ? imageSource(address, this.ui.imageOrigins) : undefined,
         href: isInline ? undefined : linkTarget(address),
@@ -78,4 +93,11 @@ export class Attachments {
   protected download(name: string, address: string): void {
     Object.assign(this.document.createElement('a'), { download: name, href: address }).click();
   }
+}
+
+/** A text file as a `data:` URL, or `''` for any other block. */
+function textAddress(block: ContentBlock): string {
+  const text = ɵtextFileIn(block)?.text;
+  // Half an emoji would make encodeURIComponent() throw.
+  return text ? `data:application/octet-stream,${encodeURIComponent(text.replace(/\p{Cs}/gu, '\ufffd'))}` : '';
 }

@@ -1,4 +1,4 @@
-import type { ContentBlock, MessageContent } from 'stream-resource';
+import { type ContentBlock, type MessageContent, ɵfileNameOf, ɵtextFileIn } from 'stream-resource';
 import { linkTarget } from './addresses';
 import { firstText, isRecord, listOf, recordOf, type Values } from './values';
 
@@ -18,14 +18,15 @@ export interface Citation {
 const MEDIA_TYPE = /^(input_)?(image|image_url|file|document|audio|video|media|text-plain)$/;
 
 function isAttachment(block: unknown): block is ContentBlock {
-  return isRecord(block) && (MEDIA_TYPE.test(String(block['type'])) || !!block['source_type']);
+  return isRecord(block) && (MEDIA_TYPE.test(String(block['type'])) || !!block['source_type'] || !!ɵtextFileIn(block));
 }
 
 export function attachedBlocks(content: unknown): ContentBlock[] {
   return listOf(content).filter(isAttachment);
 }
 
-export function readAttachment(block: ContentBlock): Attachment {
+/** @param message The block's message, which holds the names of its images. */
+export function readAttachment(block: ContentBlock, message?: { additional_kwargs?: unknown }): Attachment {
   const nested = [block['metadata'], block['extras'], block['source'], block['file'], block['image_url']];
   const fields: Values = Object.assign({}, ...nested.map(recordOf), block);
   const read = (...names: string[]): string | undefined => firstText(...names.map((name) => fields[name]));
@@ -33,7 +34,7 @@ export function readAttachment(block: ContentBlock): Attachment {
   const data = read('data', 'base64', 'file_data');
   return {
     isImage: String(block.type).includes('image') || type.startsWith('image/'),
-    name: read('filename', 'name', 'title'),
+    name: read('filename', 'name', 'title') ?? ɵfileNameOf(block, message),
     address: read('url', 'image_url') ?? (!data || data.startsWith('data:') ? data : `data:${type};base64,${data}`),
   };
 }
@@ -66,8 +67,9 @@ function lastMessageIn(input: unknown): Values | undefined {
 
 /** The words of the message that an input sends, or else the names of its files. */
 export function summaryOf(input: unknown): string | undefined {
-  const content = lastMessageIn(input)?.['content'];
-  const words = listOf(content).map((block) => recordOf(block)['text']);
-  const names = attachedBlocks(content).map((block) => readAttachment(block).name);
+  const message = lastMessageIn(input);
+  const content = message?.['content'];
+  const words = listOf(content).map((block) => !isAttachment(block) && recordOf(block)['text']);
+  const names = attachedBlocks(content).map((block) => readAttachment(block, message).name);
   return firstText(content, ...words, ...names)?.slice(0, 200);
 }

@@ -62,6 +62,9 @@ export const DEFAULT_CHAT_LABELS = {
   fileTooLarge: (name: string, maxBytes: number): string =>
     `${name} is too large. The limit is ${Number((maxBytes / 1e6).toPrecision(3))} MB.`,
   fileRefused: (name: string): string => `${name} is of a type that cannot be attached.`,
+  fileEmpty: (name: string): string => `${name} is empty.`,
+  fileNotUtf8: (name: string): string =>
+    `${name} is not UTF-8 text. Save it with the encoding UTF-8 (in Excel, as “CSV UTF-8”), and attach it again.`,
   fileFailed: (name: string): string => `${name} could not be attached. Try again.`,
   tooManyFiles: (max: number): string => `A message can have at most ${max} files.`,
   waitForFiles: 'Wait until the files are attached, then send.',
@@ -81,7 +84,7 @@ export const DEFAULT_CHAT_LABELS = {
   toolDone: 'Done',
   toolFailed: 'Failed',
   toolRejected: 'Rejected',
-  toolStopped: 'Stopped',
+  toolStopped: 'Cancelled',
   progress: 'Progress',
   result: 'Result',
 
@@ -100,6 +103,8 @@ export const DEFAULT_CHAT_LABELS = {
   /** What the model reads as the result of a rejected call. */
   rejection: (reason: string): string => `The user rejected this action.${reason && ` Reason: ${reason}`}`,
   questions: 'Questions',
+  toolMissing: (name: string): string => `The agent wants to use ${name}, which this page cannot do.`,
+  skipTool: 'Continue without it',
   yourAnswer: 'Your answer',
   answer: 'Answer',
   asJson: 'Send as JSON',
@@ -110,6 +115,17 @@ export const DEFAULT_CHAT_LABELS = {
   notNumber: 'Enter a number.',
   notInteger: 'Enter a whole number.',
   tooManyDigits: 'A number here has too many digits to be sent exactly.',
+  tooSmall: (min: number, isIncluded: boolean): string =>
+    isIncluded ? `Enter ${min} or more.` : `Enter more than ${min}.`,
+  tooLarge: (max: number, isIncluded: boolean): string =>
+    isIncluded ? `Enter ${max} or less.` : `Enter less than ${max}.`,
+  notMultiple: (step: number): string => `Enter a multiple of ${step}.`,
+  tooShort: (min: number): string => `Enter at least ${min} characters.`,
+  tooLong: (max: number): string => `Enter at most ${max} characters.`,
+  tooFewItems: (min: number): string => `The list needs ${min} or more items.`,
+  tooManyItems: (max: number): string => `The list can have ${max} or fewer items.`,
+  wrongFormat: 'This does not have the expected format.',
+  wrongType: 'This is not one of the values that are allowed here.',
   notJson: 'This is not valid JSON.',
 
   // Errors

@@ -31,7 +31,7 @@ export class ComposerHarness extends ComponentHarness {
     await (await this.locatorFor('[data-action=stop]')()).click();
   }
 
-  /** Pastes files. It needs the TestBed environment, since a `File` cannot be sent to another process. */
+  /** Pastes files, and waits until those that go inline have been read. It needs the TestBed environment, since a `File` cannot be sent to another process. */
   async attach(...files: File[]): Promise<void> {
     await (await this.box()).dispatchEvent('paste', { clipboardData: { files, types: ['Files'] } as never });
   }
