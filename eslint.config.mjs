@@ -12,11 +12,12 @@ const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dir
 const LAYERS = {
   protocol: [],
   backend: ['protocol'],
+  storage: ['protocol'],
   transport: ['protocol'],
   state: ['protocol', 'backend'],
   langgraph: ['protocol', 'backend', 'transport', 'state'],
-  thread: ['protocol', 'backend', 'state'],
-  resource: ['protocol', 'backend', 'transport', 'state', 'langgraph', 'thread'],
+  thread: ['protocol', 'storage', 'backend', 'state'],
+  resource: ['protocol', 'storage', 'backend', 'transport', 'state', 'langgraph', 'thread'],
   views: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource'],
   features: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource', 'views'],
 };

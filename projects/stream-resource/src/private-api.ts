@@ -26,7 +26,9 @@ export {
 export { asJson as ɵasJson, writeJson as ɵwriteJson } from './lib/protocol/write-json';
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
-export { injectorOf as ɵinjectorOf, userKeyOf as ɵuserKeyOf } from './lib/resource/settings';
+export { BROWSER_STORAGE as ɵBROWSER_STORAGE } from './lib/resource/browser-storage';
+export { SESSIONS as ɵSESSIONS, userKeyOf as ɵuserKeyOf } from './lib/resource/sessions';
+export { injectorOf as ɵinjectorOf } from './lib/resource/settings';
 export { OVERRIDES as ɵOVERRIDES, type ReleasableId as ɵReleasableId } from './lib/resource/tokens';
 export {
   fileNameOf as ɵfileNameOf,
@@ -34,7 +36,7 @@ export {
   textFileBlock as ɵtextFileBlock,
   textFileIn as ɵtextFileIn,
 } from './lib/state/attachments';
-export { uuid as ɵuuid } from './lib/state/keys';
+export { uuid as ɵuuid } from './lib/protocol/uuid';
 export {
   fieldsOf as ɵfieldsOf,
   idOf as ɵidOf,

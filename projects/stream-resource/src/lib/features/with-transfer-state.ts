@@ -1,5 +1,5 @@
 import { inject, makeStateKey, provideEnvironmentInitializer, TransferState, untracked } from '@angular/core';
-import { watchUser } from '../resource/settings';
+import { watchUser } from '../resource/sessions';
 import { CONFIG, HANDOVER, type HandoverStore, type StreamResourceFeature } from '../resource/tokens';
 
 /**

@@ -9,7 +9,8 @@ import { createMember } from './create-member';
 import { guard } from './guard';
 import { PAGE, type Page } from './page';
 import { initialOf, Projection } from './projection';
-import { apiUrlOf, read, resolveSettings, serverOf, userKeyOf, warnOfHiddenHeaders, watchUser } from './settings';
+import { userKeyOf, watchUser } from './sessions';
+import { apiUrlOf, read, resolveSettings, serverOf, warnOfHiddenHeaders } from './settings';
 import { Subjects } from './signals';
 import type { ReleasableId, Settings } from './tokens';
 
@@ -71,6 +72,10 @@ export class Binding {
     this.isReactive = [options.assistantId, options.threadId, settings.apiUrl, settings.userKey].some(
       (value) => typeof value === 'function',
     );
+  }
+
+  get options(): Settings {
+    return { ...this.#options, injector: this.#injector };
   }
 
   /** Reads the options that name the thread, so that an effect tracks them, and switches if one has changed. */

@@ -15,6 +15,8 @@ export interface RefInternals {
   readonly ɵevents: Observable<StreamEvent | null>;
   /** For `views/`, which knows its type. The published declarations do not. */
   readonly ɵbinding: unknown;
+  /** As the app gave them, with the ref's injector, for a list that has to reach the same server. */
+  readonly ɵoptions: object;
 }
 
 /** A plain object of signals and closures, so that each member works detached. */
@@ -88,5 +90,6 @@ export function createRef(
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
     ɵbinding: binding,
+    ɵoptions: binding.options,
   };
 }

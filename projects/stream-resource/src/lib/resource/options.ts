@@ -3,6 +3,7 @@ import type { StateChannels } from '../protocol/channels';
 import type { MessageOrigin } from '../protocol/messages';
 import type { RunOutcome } from '../protocol/progress';
 import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
+import type { KeyValueStorage } from '../storage/store';
 import type { RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
 import type { AgentProtocol } from './protocol';
@@ -36,6 +37,10 @@ export interface ConnectionOptions {
   headers?: RequestHeaders;
   /** Who is signed in. When it changes, all that was held for the last user goes. Different keys share nothing. */
   userKey?: MaybeSignal<string | null | undefined>;
+  /** Keeps what no server has stored over a reload. `false` keeps it in memory only. Default: IndexedDB. */
+  storage?: KeyValueStorage | false;
+  /** What the browser stores is kept apart by `apiUrl` and `assistantId`, or else by this name. */
+  storageName?: string;
   /** Replaces `fetch` for every request. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** What the server speaks, such as `agUi()` of `stream-resource/ag-ui`. Default: LangGraph's API. */

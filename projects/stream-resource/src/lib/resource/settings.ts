@@ -7,6 +7,7 @@ import { fingerprint } from './credentials';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
 import type { ProtocolTransport } from './protocol';
+import { watchUser } from './sessions';
 import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
 
 export function read<Value>(option: MaybeSignal<Value>): Value {
@@ -39,16 +40,6 @@ export function resolveSettings(injector: Injector, options: object, assistantId
 
 export function apiUrlOf({ apiUrl = '/api' }: ConnectionOptions): string {
   return (read(apiUrl) ?? '/api').trim().replace(/\/+$/, '');
-}
-
-export function userKeyOf({ userKey }: ConnectionOptions): string | null {
-  return read(userKey) ?? null;
-}
-
-/** Returns a function that tells whether the user who is signed in now still is. */
-export function watchUser({ userKey }: ConnectionOptions): () => boolean {
-  const key = userKeyOf({ userKey });
-  return () => userKeyOf({ userKey }) === key;
 }
 
 /** A transport for the user who is signed in now. It sends nothing once another is. */

@@ -1,6 +1,6 @@
 import type { Backend, BackendRequests, OnThread, ThreadDetails } from '../backend/backend';
 import { signedOut, toStreamError } from '../protocol/error';
-import { uuid } from '../state/keys';
+import { uuid } from '../protocol/uuid';
 import { abortable } from './abort';
 import type { Member, Platform, ThreadAddress, ThreadChange } from './member';
 

@@ -2,7 +2,7 @@ import { usageError } from '../../protocol/error';
 import { filterKeys, toList, type Values } from '../../protocol/json';
 import type { BaseMessage, MessageContent } from '../../protocol/messages';
 import type { Conversation } from '../../state/conversation';
-import { uuid } from '../../state/keys';
+import { uuid } from '../../protocol/uuid';
 import { fieldsOf, idOf, toMessage, toWireMessage } from '../../state/message';
 import { type Edit, type Intent, intentBase, type IntentBase, type Regeneration } from './intent';
 import { readInput } from './read-input';

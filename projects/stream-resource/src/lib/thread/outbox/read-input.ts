@@ -1,7 +1,7 @@
 import { asString, toList, type Values } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
 import type { Conversation } from '../../state/conversation';
-import { uuid } from '../../state/keys';
+import { uuid } from '../../protocol/uuid';
 import { fieldsOf, idOf, toMessage, toWireMessage, typeOf } from '../../state/message';
 
 /** Gives each message an id, and works out which of them are new and should show. */

@@ -5,7 +5,7 @@ import type { Fold } from '../../protocol/channels';
 import { type StreamResourceError, toStreamError } from '../../protocol/error';
 import type { ConnectionState, RunOutcome } from '../../protocol/progress';
 import type { StreamEvent } from '../../protocol/wire';
-import { uuid } from '../../state/keys';
+import { uuid } from '../../protocol/uuid';
 import { tasksOf } from '../../state/tasks';
 import type { Change } from '../../state/thread-model';
 import { childController, sleep } from '../abort';

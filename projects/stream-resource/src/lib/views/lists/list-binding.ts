@@ -12,15 +12,8 @@ import {
 import { signedOut, usageError } from '../../protocol/error';
 import type { MaybeSignal } from '../../resource/options';
 import { SHARED_PAGE } from '../../resource/page';
-import {
-  apiUrlOf,
-  createTransport,
-  injectorOf,
-  read,
-  resolveSettings,
-  userKeyOf,
-  watchUser,
-} from '../../resource/settings';
+import { userKeyOf, watchUser } from '../../resource/sessions';
+import { apiUrlOf, createTransport, injectorOf, read, resolveSettings } from '../../resource/settings';
 import { HANDOVER, type Settings } from '../../resource/tokens';
 import { isEqual } from '../../state/share';
 import { easingOff, Poller } from '../poller';
