@@ -8,6 +8,7 @@ const SPECS = [
   'branches/{long-thread,tree-model,versions}',
   'channels/{lean,optimistic}',
   'content/{functional,habits}',
+  'copilot/*',
   'engine/{decisions,nothing-lost,smaller-kinds,users,writes}',
   'integration/threads',
   'resilience/{impatience,last-state,left-behind,overlap,reconnect,replay,restoring,sending,switching}',

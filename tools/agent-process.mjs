@@ -8,14 +8,15 @@ const { config, storage, port, workers, older } = JSON.parse(process.argv[2] ?? 
 const { startServer } = await (older
   ? import('older-langgraph-api/server')
   : import('@langchain/langgraph-api/server'));
-/** @type {{ graphs: Record<string, string> }} */
-const { graphs } = JSON.parse(readFileSync(config, 'utf8'));
+/** @type {{ graphs: Record<string, string>, auth?: { path: string, disable_studio_auth: boolean } }} */
+const { graphs, auth } = JSON.parse(readFileSync(config, 'utf8'));
 
 const started = startServer({
   host: '127.0.0.1',
   port,
   nWorkers: workers,
   cwd: storage,
+  auth: auth && { ...auth, path: resolve(dirname(config), auth.path) },
   graphs: Object.fromEntries(Object.entries(graphs).map(([id, path]) => [id, resolve(dirname(config), path)])),
 }).catch((error) => {
   // The server logs uncaught errors and stays alive, which would leave the parent waiting.

@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 /**
  * @typedef {object} AgentServerOptions
  * @property {'demo' | 'test'} [graphs] The demo's graphs, or (the default) those and the test graphs.
+ * @property {string} [config] The path of another langgraph.json, in place of `graphs`.
  * @property {number} [port] Default: a free one.
  * @property {string} [storage] The folder for threads. Default: a temporary one, which `stop()` removes.
  * @property {number} [workers] Runs at once. Idle workers poll about twice a second, so more also start a run sooner.
@@ -44,7 +45,7 @@ const LOG_TAIL_CHARS = 4000;
 export async function startAgentServer(options = {}) {
   const { graphs = 'test', workers = 40, older = false, verbose = false } = options;
   const storage = resolve(options.storage ?? mkdtempSync(join(tmpdir(), 'agent-server-')));
-  const settings = { config: resolve(CONFIGS[graphs]), storage, workers, older };
+  const settings = { config: resolve(options.config ?? CONFIGS[graphs]), storage, workers, older };
   // Tests expect the scripted model, whatever the developer's shell says.
   const model = graphs === 'test' ? { DEMO_MODEL: '' } : {};
   const env = { ...process.env, ...NO_TELEMETRY, ...model, LOG_LEVEL: verbose ? 'info' : 'error', ...options.env };

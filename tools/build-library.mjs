@@ -10,7 +10,8 @@ if (status) process.exit(status);
 
 cpSync(`${SOURCE}/schematics`, `${DIST}/schematics`, {
   recursive: true,
-  filter: (path) => !/(\.ts|tsconfig\.json)$/.test(path),
+  // The TypeScript in a `files` folder is for the user, and is not compiled.
+  filter: (path) => !/((?<!files[\\/][\w-]+)\.ts|tsconfig\.json|__pycache__)$/.test(path),
 });
 for (const file of ['README.md', 'CHANGELOG.md', 'LICENSE', 'llms.txt']) cpSync(file, `${DIST}/${file}`);
 // llms.txt links to the manual's pages.

@@ -2,20 +2,26 @@
 import { spawnSync } from 'node:child_process';
 import { ensureInstalled } from './ensure-installed.mjs';
 import { runBin } from './package/run.mjs';
-import { ensurePython, PYTHON_PROJECT } from './python/environment.mjs';
+import { ensurePython, GENERATED, PYTHON_PROJECT } from './python/environment.mjs';
 import { exitWith, startPythonServer } from './python/server.mjs';
 
-const CHECKS = [['ruff', 'check'], ['ruff', 'format', '--check'], ['mypy']];
+const CHECKS = [
+  ['ruff', 'check', '--config', 'pyproject.toml', '.', GENERATED],
+  ['ruff', 'format', '--check', '--config', 'pyproject.toml', '.', GENERATED],
+  ['mypy'],
+  ['unittest', 'discover', 'tests'],
+];
 
 /**
- * Lints and type-checks the stand-in server.
+ * Lints and type-checks the stand-in server and the generated files, and runs the tests that are in Python.
  * @returns {boolean} Whether all is well.
  */
 function checkPython() {
   const python = ensurePython();
-  return CHECKS.map((check) => spawnSync(python, ['-m', ...check], { cwd: PYTHON_PROJECT, stdio: 'inherit' })).every(
-    ({ status }) => status === 0,
-  );
+  const env = { ...process.env, PYTHONPATH: GENERATED };
+  return CHECKS.map((check) =>
+    spawnSync(python, ['-m', ...check], { cwd: PYTHON_PROJECT, env, stdio: 'inherit' }),
+  ).every(({ status }) => status === 0);
 }
 
 /**

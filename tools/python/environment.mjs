@@ -5,6 +5,8 @@ import { join, resolve } from 'node:path';
 
 // Scripts run from the workspace root.
 export const PYTHON_PROJECT = resolve('projects/python-agent');
+/** The files that `ng generate` copies into an agent's project. */
+export const GENERATED = resolve('projects/stream-resource/schematics/agent/files');
 const PACKAGES = join(PYTHON_PROJECT, 'environment.yml');
 
 /**

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { NO_TELEMETRY } from '../agent-server.mjs';
-import { ensurePython, PYTHON_PROJECT } from './environment.mjs';
+import { ensurePython, GENERATED, PYTHON_PROJECT } from './environment.mjs';
 
 /**
  * For a script: a server that cannot start ends it with the reason.
@@ -22,7 +22,7 @@ export function exitWith({ message }) {
 export async function startPythonServer(port = 0) {
   const child = spawn(ensurePython(), ['-m', 'server', String(port)], {
     cwd: PYTHON_PROJECT,
-    env: { ...process.env, ...NO_TELEMETRY },
+    env: { ...process.env, ...NO_TELEMETRY, PYTHONPATH: GENERATED },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const exited = once(child, 'exit');
