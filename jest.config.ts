@@ -1,6 +1,15 @@
 import type { Config } from 'jest';
 
-const ESM_ONLY_PACKAGES = ['arktype', 'marked', 'p-queue', 'p-retry', 'p-timeout', 'is-network-error'].join('|');
+const ESM_ONLY_PACKAGES = [
+  'arktype',
+  'get-east-asian-width',
+  'markdown-it-cjk-friendly',
+  'marked',
+  'p-queue',
+  'p-retry',
+  'p-timeout',
+  'is-network-error',
+].join('|');
 const SERVER_SPECS = '\\.server\\.spec\\.ts$';
 
 export const shared: Config = {
