@@ -125,6 +125,18 @@ describe('actions', () => {
     expect(await chat.getMessageTexts()).toEqual(['One', 'First']);
   });
 
+  it('remove a file in an edit, and send no message that is left empty', async () => {
+    const { open, chat, server } = await render();
+    const [first, second] = ['AAAA', 'BBBB'].map((data) => ({ type: 'image', mimeType: 'image/png', data }));
+    await open({ messages: [user([first, second]), ai('Two images')] });
+    await chat.edit('', { removeFiles: [0] });
+    const run = await server.expectRun();
+    expect(run.input).toMatchObject({ messages: [{ content: [second] }] });
+    await run.finish();
+    await chat.edit('', { removeFiles: [0] });
+    await server.expectNoRun();
+  });
+
   it('offer a rating only to an app that listens, and give it the run', async () => {
     const rate = jest.fn();
     const { start, chat, all } = await render(

@@ -7,8 +7,12 @@ import { threadsResource } from 'stream-resource/threads';
 import * as ui from 'stream-resource/ui';
 import { ChatHarness } from 'stream-resource/ui/testing';
 
-/** Renders a template with `agent`, `list` and `fields` in scope. */
-export async function render(template = '<sr-chat [agent]="agent" />', { providers = [], fields = {} } = {}) {
+/** Renders a template with `agent`, `list` and `fields` in scope. With an `apiUrl` in `options` it talks to that server. */
+export async function render(
+  template = '<sr-chat [agent]="agent" />',
+  { providers = [], fields = {}, options = {} } = {},
+) {
+  const isReal = 'apiUrl' in options || 'transport' in options;
   const user = signal<string | null>('ada');
 
   @Component({
@@ -16,14 +20,21 @@ export async function render(template = '<sr-chat [agent]="agent" />', { provide
     imports: [
       ui.ApprovalTemplate,
       ui.Chat,
+      ui.ChatAnnouncer,
       ui.ChatMessages,
       ui.ChatNotices,
       ui.CodeTemplate,
       ui.Composer,
       ui.ComposerActionsTemplate,
+      ui.ErrorWords,
+      ui.FollowScroll,
       ui.InterruptTemplate,
       ui.MessageActionsTemplate,
+      ui.MessageEditor,
+      ui.MessageEditorBox,
+      ui.MessageEditorButton,
       ui.MessageTemplate,
+      ui.PendingInterrupts,
       ui.ThreadList,
       ui.ToolTemplate,
       ui.UiTemplate,
@@ -31,20 +42,20 @@ export async function render(template = '<sr-chat [agent]="agent" />', { provide
     changeDetection: ChangeDetectionStrategy.OnPush,
   })
   class Host {
-    readonly agent = streamResource({ assistantId: 'chat', userKey: user });
-    readonly list = threadsResource({ assistantId: 'chat', pageSize: 3 });
+    readonly agent = streamResource({ assistantId: 'chat', userKey: user, ...options });
+    readonly list = threadsResource({ assistantId: 'chat', pageSize: 3, userKey: user, ...options });
     readonly fields = fields;
   }
 
-  TestBed.configureTestingModule({ providers: [provideStreamResourceTesting(), providers] });
+  TestBed.configureTestingModule({ providers: [isReal ? [] : provideStreamResourceTesting(), providers] });
   TestBed.overrideComponent(Host, { set: { template } });
-  const server = TestBed.inject(StreamResourceTestingController);
+  const server = isReal ? undefined : TestBed.inject(StreamResourceTestingController);
   const fixture = TestBed.createComponent(Host);
   const loader = TestbedHarnessEnvironment.loader(fixture);
   const chat = await loader.getHarnessOrNull(ChatHarness);
 
   async function all(selector: string): Promise<HTMLElement[]> {
-    await server.settle();
+    await server?.settle();
     await fixture.whenStable();
     return [...fixture.nativeElement.querySelectorAll(selector)];
   }

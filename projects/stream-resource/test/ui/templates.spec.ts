@@ -1,4 +1,5 @@
-import { ErrorHandler } from '@angular/core';
+import { ChangeDetectionStrategy, Component, ErrorHandler, input } from '@angular/core';
+import { provideChatUi } from 'stream-resource/ui';
 import { render } from './host';
 
 const messages = [
@@ -58,4 +59,49 @@ describe('srMessage', () => {
     await open({ messages });
     expect(await chat.getMessageTexts()).toEqual([expect.stringMatching(/could not be shown.*Question/), 'Answer']);
   });
+});
+
+it('srComposerActions adds controls to the composer', async () => {
+  const dictate = jest.fn();
+  const { chat, texts } = await render(
+    `<sr-chat [agent]="agent"><ng-template srComposerActions><button aria-label="Dictate" (click)="fields.dictate()">Mic</button></ng-template></sr-chat>`,
+    { fields: { dictate } },
+  );
+  await chat.pressAction('Dictate');
+  expect(dictate).toHaveBeenCalledTimes(1);
+  expect(await texts('sr-composer sr-actions')).toEqual(['Mic']);
+});
+
+it('replaces the icons that the app names, and keeps the rest', async () => {
+  @Component({ template: '{{ name() }}', changeDetection: ChangeDetectionStrategy.OnPush })
+  class Named {
+    readonly name = input('');
+  }
+  @Component({ template: 'Go', changeDetection: ChangeDetectionStrategy.OnPush })
+  class Plain {}
+
+  const { open, texts, all } = await render(undefined, {
+    providers: [provideChatUi({ icons: { redo: Named, edit: Named, up: Plain } })],
+  });
+  await open({ messages });
+  expect((await texts('sr-icon[aria-hidden]')).filter(Boolean)).toEqual(['edit', 'redo', 'Go']);
+  expect(await all('[data-name=copy] svg')).toHaveLength(2);
+});
+
+it('offers followUps only under a finished answer, and sends one', async () => {
+  const { chat, start, server } = await render(
+    `<sr-chat [agent]="agent" [followUps]="['Why?', { prompt: 'How?' }]" />`,
+  );
+  expect(await chat.getFollowUps()).toEqual([]);
+  const run = await start();
+  await run.sendTokens('Hi');
+  expect(await chat.getFollowUps()).toEqual([]);
+  await run.finish();
+  expect(await chat.getFollowUps()).toEqual(['Why?', 'How?']);
+  await chat.sendFollowUp('How?');
+  const next = await server.expectRun();
+  expect(next.input).toMatchObject({ messages: [{ content: 'How?' }] });
+  await next.sendTokens('May I?');
+  await next.interrupt('Proceed?');
+  expect(await chat.getFollowUps()).toEqual([]);
 });

@@ -47,3 +47,29 @@ it('offers a failed load again', async () => {
   await list.reload();
   expect(await threads.getProblems()).toEqual(['The threads could not be loaded.']);
 });
+
+it('does not open the open thread again, but tells that its row was chosen', async () => {
+  const [change, chosen] = [jest.fn(), jest.fn()];
+  const { server, list, loader, fields } = await render(
+    '<sr-thread-list [list]="list" [threadId]="fields.id()" (threadIdChange)="fields.change($event)" (chosen)="fields.chosen()" />',
+    { fields: { change, chosen, id: signal(null) } },
+  );
+  fields.id.set(server.seedThread({ assistantId: 'chat', title: 'Ants' }));
+  await list.reload();
+  await (await loader.getHarness(ThreadListHarness)).open('Ants');
+  expect(change).not.toHaveBeenCalled();
+  expect(chosen).toHaveBeenCalledTimes(1);
+});
+
+it('keeps the focus in a title while its row moves', async () => {
+  const { agent, server, ids, all, threads } = await renderList();
+  agent.switchThread(ids[1]);
+  await server.settle();
+  (await all(`[data-id="${ids[1]}"] [data-action=rename]`))[0].click();
+  const [box] = await all('.task input');
+  void agent.submit({ messages: [{ role: 'user', content: 'Hi' }] });
+  await (await server.expectRun()).finish();
+  expect(await all('li:first-child input')).toEqual([box]);
+  expect(await threads.getTitles()).toEqual(['Dogs', 'Cats']);
+  expect(document.activeElement).toBe(box);
+});

@@ -37,6 +37,8 @@ export interface ThreadsResourceOptions extends ListOptions {
 export interface ThreadsResourceRef extends ListRef<ThreadSummary> {
   /** The same signal as `value`. */
   readonly threads: Signal<ThreadSummary[]>;
+  /** The `userKey` option as it stands, or `null`. For what a component keeps per user. */
+  readonly userKey: Signal<string | null>;
   hasValue(): this is ThreadsResourceRef;
   /** Shows the title at once, and takes it back if the server refuses. Resolves to whether it was stored. */
   rename(id: string, title: string): Promise<boolean>;

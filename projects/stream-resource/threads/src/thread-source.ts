@@ -34,6 +34,8 @@ export class ThreadSource implements ListSource<ThreadSummary> {
   readonly #connect: Connect;
   /** What the states of paused threads have said, by the version of their row. */
   #pending = new Map<string, Interrupt[] | undefined>();
+  /** The versions of rows that are listed as paused, though their state has nothing left to do. */
+  readonly #finished = new Set<string>();
 
   constructor(filter: ThreadFilter, pageSize: number, connect: Connect) {
     this.#filter = filter;
@@ -64,13 +66,14 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       },
       held && { rows: held, changed: this.changed },
     );
-    if (this.#filter.status === 'interrupted')
-      await this.#readPending(rows.items.filter(matches).slice(0, size), signal);
+    const shown = rows.items.filter(matches).slice(0, size);
+    const paused = shown.filter(({ status }) => status === 'interrupted');
+    if (paused.length) await this.#readPending(paused, signal);
     signal.throwIfAborted();
     this.changed.clear();
     const items = rows.items.map((row) => {
       const interrupts = this.#pending.size ? this.#pending.get(versionOf(row)) : undefined;
-      return interrupts ? { ...row, interrupts } : row;
+      return this.#corrected(interrupts ? { ...row, interrupts } : row);
     });
     return { ...rows, items };
   }
@@ -108,22 +111,31 @@ export class ThreadSource implements ListSource<ThreadSummary> {
     const { metadata, status } = this.#filter;
     const request = { metadata, ...(status && { status }), offset, limit, signal };
     try {
-      return (await (this.#connect(signal).searchThreads?.(request) ?? ɵlacks('searchThreads', CALLER))).map(toSummary);
+      const found = await (this.#connect(signal).searchThreads?.(request) ?? ɵlacks('searchThreads', CALLER));
+      return found.map((info) => this.#corrected(toSummary(info)));
     } catch (problem) {
       return ɵmissingRoute('search for threads', 'POST /threads/search')(problem);
     }
   }
 
+  #corrected(row: ThreadSummary): ThreadSummary {
+    return this.#finished.size && this.#finished.has(versionOf(row)) ? { ...row, status: 'idle' } : row;
+  }
+
   /**
-   * Aegra's rows have no interrupts, and the JS server's go on listing one of several that has been answered. Only the
-   * state tells, so an inbox reads it once for each row that does not list exactly one.
+   * Aegra's rows have no interrupts. The JS server's go on listing one of several that has been answered, and stay
+   * paused after a breakpoint behind the last node. Only the state tells, so it is read once for each paused row that
+   * lists no interrupt, and in an inbox also for each that lists several.
    */
   async #readPending(rows: ThreadSummary[], signal: AbortSignal): Promise<void> {
     const read = async (row: ThreadSummary): Promise<Interrupt[] | undefined> => {
       const known = this.#pending.get(versionOf(row));
-      if (known || row.interrupts?.length === 1) return known;
+      const listed = row.interrupts?.length;
+      if (known || listed === 1 || (listed && !this.#filter.status)) return known;
       const state = await this.#connect(signal).getState?.({ threadId: row.id, signal });
-      return state && ɵinterruptsOf(ɵparseState(state));
+      const interrupts = state && ɵinterruptsOf(ɵparseState(state));
+      if (interrupts?.length === 0 && state?.next?.length === 0) this.#finished.add(versionOf(row));
+      return interrupts;
     };
     // A thread that cannot be read keeps what its row lists.
     const found = await Promise.all(rows.map((row) => read(row).catch(() => undefined)));

@@ -88,6 +88,7 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
   return {
     ...ref,
     threads: ref.value,
+    userKey: binding.userKey,
     hasValue(): this is ThreadsResourceRef {
       return ref.hasValue();
     },

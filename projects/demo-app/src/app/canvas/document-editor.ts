@@ -1,12 +1,11 @@
 import { ChangeDetectionStrategy, Component, computed, input, signal } from '@angular/core';
 import type { SharedState } from 'stream-resource';
-import { Markdown } from 'stream-resource/ui';
-import { ErrorText } from '../ui/error-text';
+import { ErrorWords, Markdown } from 'stream-resource/ui';
 import { Switch } from '../ui/switch';
 
 @Component({
   selector: 'app-document-editor',
-  imports: [ErrorText, Markdown, Switch],
+  imports: [ErrorWords, Markdown, Switch],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './document-editor.html',
   styles: `

@@ -1,12 +1,12 @@
 import { ChangeDetectionStrategy, Component } from '@angular/core';
 import { storeResource } from 'stream-resource/store';
-import { ErrorText } from '../ui/error-text';
+import { ErrorWords } from 'stream-resource/ui';
 import { Icon } from '../ui/icon';
 
 /** What the agent knows of the user in every thread. */
 @Component({
   selector: 'app-memories',
-  imports: [ErrorText, Icon],
+  imports: [ErrorWords, Icon],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './memories.html',
   styles: `

@@ -1,8 +1,8 @@
 import { ChangeDetectionStrategy, Component, computed, signal, viewChild } from '@angular/core';
 import { threadsResource } from 'stream-resource/threads';
+import { ErrorWords } from 'stream-resource/ui';
 import { INBOX_ASSISTANT, IS_OWN_SERVER } from '../settings';
 import { Announcer } from '../ui/announcer';
-import { ErrorText } from '../ui/error-text';
 import { Icon } from '../ui/icon';
 import { InboxItem } from './inbox-item';
 import { startSampleRuns } from './sample-requests';
@@ -12,7 +12,7 @@ const RECENT_ROWS = 6;
 /** The lists keep up by themselves, since the app has `withLiveUpdates()`. */
 @Component({
   selector: 'app-inbox-page',
-  imports: [Announcer, ErrorText, Icon, InboxItem],
+  imports: [Announcer, ErrorWords, Icon, InboxItem],
   changeDetection: ChangeDetectionStrategy.OnPush,
   templateUrl: './inbox-page.html',
   styles: `

@@ -35,6 +35,7 @@ import { Icon } from '../ui/icon';
         [list]="list"
         [threadId]="agent().threadId()"
         (threadIdChange)="open($event)"
+        (chosen)="closeList()"
         (searchChange)="search.set($event)"
       />
     </nav>
@@ -105,7 +106,6 @@ export class ThreadLayout {
     // A thread whose first message failed has no id, so the URL alone would not leave it.
     if (!thread) this.agent().switchThread(null);
     void this.router.navigate([], { queryParams: { thread, branch: null }, queryParamsHandling: 'merge' });
-    this.closeList();
   }
 
   protected closeList(): void {

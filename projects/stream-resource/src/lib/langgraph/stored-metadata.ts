@@ -1,7 +1,8 @@
 // What we write on threads and runs. It is stored data: later releases must go on reading it.
-import { asString, type Values } from '../protocol/json';
+import { asString, isRecord, toList, type Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { RunInfo } from '../protocol/wire';
+import { fileNameOf } from '../state/attachments';
 
 /** On a run: a UUID for the submission, which finds the run when its response is lost. */
 export const RUN_KEY = 'stream_resource_key';
@@ -21,8 +22,18 @@ export function assistantMetadata(assistantId: string): Values {
 }
 
 export function threadMetadata(assistantId: string, messages: readonly BaseMessage[], own?: Values): Values {
-  const text = messages.find(({ type }) => type === 'human')?.text.trim() ?? '';
+  const question = messages.find(({ type }) => type === 'human');
+  const text = question ? question.text.trim() || fileNamesOf(question).join(', ') : '';
   // By code point, so that no emoji is cut in half.
   const title = [...text.slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ')].slice(0, TITLE_LENGTH).join('');
   return { ...assistantMetadata(assistantId), ...(title && { title }), ...own };
+}
+
+function fileNamesOf(message: BaseMessage): string[] {
+  return toList(message.content)
+    .filter(isRecord)
+    .flatMap((block) => {
+      const { filename } = { ...(block['metadata'] as Values | undefined), ...block };
+      return asString(filename) ?? fileNameOf(block, message) ?? [];
+    });
 }

@@ -1,3 +1,5 @@
+import { rateLimitIn } from './rate-limit';
+
 /**
  * What went wrong.
  *
@@ -34,11 +36,11 @@ export class StreamResourceError extends Error {
   readonly status: number | undefined;
   /** Whether the same request may succeed later, unchanged. */
   readonly retryable: boolean;
-  /** How long the server asked us to wait, from `Retry-After`. */
+  /** How long to wait, from `Retry-After` or from the words of a model provider's rate limit. */
   readonly retryAfterMs: number | undefined;
   /** Set on the errors of a ref. */
   readonly source?: StreamResourceErrorSource;
-  /** What `code` cannot say, such as `'already-answered'` or `'thread-deleted'`. Later releases may add others. */
+  /** What `code` cannot say, such as `'already-answered'`, `'thread-deleted'` or `'rate-limit'`. Later releases may add others. */
   readonly reason?: string;
 
   constructor(
@@ -47,11 +49,13 @@ export class StreamResourceError extends Error {
     details: { status?: number; retryable?: boolean; retryAfterMs?: number; cause?: unknown; reason?: string } = {},
   ) {
     super(message, { cause: details.cause });
+    const exception = (details.cause as { error?: unknown } | null | undefined)?.error;
+    const limit = code === 'graph' ? rateLimitIn(`${describe(exception)} ${message}`) : {};
     this.code = code;
     this.status = details.status;
     this.retryable = details.retryable ?? (code === 'network' || code === 'busy' || code === 'graph');
-    this.retryAfterMs = details.retryAfterMs;
-    this.reason = details.reason;
+    this.retryAfterMs = details.retryAfterMs ?? limit.retryAfterMs;
+    this.reason = details.reason ?? limit.reason;
   }
 }
 

@@ -33,8 +33,21 @@ export function idOf(raw: unknown): string | undefined {
   return asString(fieldsOf(raw)['id']);
 }
 
+/**
+ * Middleware writes summaries and notices as human messages, since providers take a system message only at the start.
+ * They count as `system` here, so that nothing shows, edits or regenerates them as the user's.
+ */
+export function typeOf(fields: Values): BaseMessage['type'] | 'remove' {
+  const type = writtenTypeOf(fields);
+  return type === 'human' && isFromMiddleware(fields) ? 'system' : type;
+}
+
+function isFromMiddleware({ additional_kwargs: extra }: Values): boolean {
+  return isRecord(extra) && !!extra['lc_source'];
+}
+
 /** A speaker that LangChain does not know, such as a named critic, counts as `ai`. */
-export function typeOf({ type, role }: Values): BaseMessage['type'] | 'remove' {
+function writtenTypeOf({ type, role }: Values): BaseMessage['type'] | 'remove' {
   if (type === 'ai' || type === 'human' || type === 'tool') return type;
   const kind = kindOf(type);
   return kind === 'ai' ? kind : (getOwn(TYPES, kind) ?? getOwn(TYPES, kindOf(role)) ?? 'ai');
@@ -72,6 +85,7 @@ export function toWireMessage(raw: unknown): Values {
     if (/^(ai|assistant)$/.test(kind) || getOwn(TYPES, kind)) message[name] = kind;
     else if (!message[name]) delete message[name];
   }
+  if (message['type'] === 'system' && isFromMiddleware(message)) message['type'] = 'human';
   return message;
 }
 

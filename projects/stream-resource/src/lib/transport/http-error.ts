@@ -38,7 +38,7 @@ export function httpError(
   const cause = `The server answered ${status}${reason && `: ${reason.slice(0, 300)}`}.`;
   return new StreamResourceError(CODES[kind] ?? 'http', advise(cause, ngDevMode && ADVICE[kind]), {
     status,
-    reason: kind === 'unknown-assistant' || kind === 'wrong-server' ? kind : undefined,
+    reason: kind === 'unknown-assistant' || kind === 'wrong-server' || kind === 'thread-id' ? kind : undefined,
     retryable: kind === 'passing' || kind === 'busy',
     retryAfterMs: retryAfterMs(headers.get('retry-after')),
   });

@@ -1,11 +1,22 @@
-import { ChangeDetectionStrategy, Component, computed, input, output, signal } from '@angular/core';
+import {
+  afterRenderEffect,
+  ChangeDetectionStrategy,
+  Component,
+  computed,
+  inject,
+  input,
+  linkedSignal,
+  NgZone,
+  output,
+  signal,
+} from '@angular/core';
 import type { StreamResourceError } from 'stream-resource';
 import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { Press } from '../shared/events';
 import { Icon } from '../shared/icon';
 import { IconButton } from '../shared/icon-button';
-import type { ChatLabels } from '../shared/labels';
+import { isBadThreadId, isRateLimit, wordsFor } from './error-words';
 
 /** A lost connection or an error, in words for an end user, with Retry. What a developer needs is folded away. */
 @Component({
@@ -15,12 +26,12 @@ import type { ChatLabels } from '../shared/labels';
   template: `
     @if (agent().connection() === 'reconnecting') {
       <div class="sr-notice">
-        <p role="alert">{{ labels().reconnecting }}</p>
+        <p role="alert">{{ agent().runId() ? labels().reconnecting : labels().stillSending }}</p>
       </div>
     }
     @if (shown(); as error) {
       <div class="sr-notice sr-failure">
-        <p role="alert">{{ wordsFor(error, labels()) }}</p>
+        <p role="alert">{{ words(error) }}</p>
         @if (canRetry(error)) {
           <button type="button" class="sr-button" data-action="retry" (srPress)="agent().retry(); acted.emit()">
             {{ labels().retry }}
@@ -68,22 +79,29 @@ export class ChatNotices {
   protected readonly shown = computed(() =>
     this.agent().error() === this.dismissed() ? undefined : this.agent().error(),
   );
+  /** Whether the time that a rate limit named has passed. */
+  protected readonly isWaitOver = linkedSignal({ source: this.shown, computation: () => false });
 
-  protected wordsFor({ code, source, reason }: StreamResourceError, labels: ChatLabels): string {
-    if (reason === 'already-answered') return labels.errorAnswered;
-    if (reason === 'thread-deleted') return labels.errorDeleted;
-    if (source === 'history') return labels.errorHistory;
-    const byCode: Partial<Record<typeof code, string>> = {
-      network: labels.errorNetwork,
-      auth: labels.errorAuth,
-      busy: labels.errorBusy,
-      graph: labels.errorAgent,
-    };
-    return byCode[code] ?? labels.errorOther;
+  constructor() {
+    const zone = inject(NgZone);
+    afterRenderEffect((onCleanup) => {
+      const error = this.shown();
+      if (!error?.retryAfterMs || !isRateLimit(error)) return;
+      // Outside the zone, or the app would not be stable until the wait is over.
+      const timer = zone.runOutsideAngular(() => setTimeout(() => this.isWaitOver.set(true), error.retryAfterMs));
+      onCleanup(() => clearTimeout(timer));
+    });
   }
 
-  /** After these, `retry()` would repeat something else, or nothing. */
-  protected canRetry({ source, reason }: StreamResourceError): boolean {
-    return source !== 'history' && source !== 'call' && reason !== 'already-answered';
+  protected words(error: StreamResourceError): string {
+    const labels = this.labels();
+    const cause = this.isWaitOver() ? labels.tryAgainNow : wordsFor(error, labels);
+    return error.source === 'write' ? `${labels.errorSave} ${cause}` : cause;
+  }
+
+  /** After these, `retry()` would repeat something else, do nothing, or fail in the same way. */
+  protected canRetry(error: StreamResourceError): boolean {
+    const { source, reason } = error;
+    return source !== 'history' && source !== 'call' && reason !== 'already-answered' && !isBadThreadId(error);
   }
 }

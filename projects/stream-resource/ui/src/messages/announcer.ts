@@ -1,11 +1,21 @@
-import { ChangeDetectionStrategy, Component, effect, input, signal, untracked } from '@angular/core';
-import type { ConversationTurn } from 'stream-resource';
+import { ChangeDetectionStrategy, Component, computed, effect, input, signal, untracked } from '@angular/core';
+import type { BaseMessage } from 'stream-resource';
 import { renderWhole } from '../markdown/growing-text';
 import { spokenText } from '../markdown/tree';
-import type { Agent } from '../shared/agent';
+import { placeOf, untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 
-/** Tells screen readers each finished answer, once. A live region around the answer would speak at every token. */
+/** Stands for the question of a run that has none, such as a greeting. */
+const NO_QUESTION = '';
+
+/**
+ * Tells screen readers each finished answer, once. A live region around the answer would speak at every token.
+ * `<sr-messages>` has one; add it to a list of your own.
+ *
+ * ```html
+ * <sr-announcer [agent]="agent" />
+ * ```
+ */
 @Component({
   selector: 'sr-announcer',
   changeDetection: ChangeDetectionStrategy.OnPush,
@@ -22,34 +32,49 @@ import { injectLabels } from '../shared/chat-ui';
     }
   `,
 })
-export class Announcer {
-  readonly agent = input.required<Agent>();
-  readonly turns = input.required<() => readonly ConversationTurn[]>();
-  /** The key of the turn that a run is answering. */
-  readonly runningKey = input.required<string | undefined>();
+export class ChatAnnouncer {
+  /** What `streamResource()` returned. */
+  readonly agent = input.required({ transform: untypedRef });
 
   protected readonly latest = signal<{ id: number; text: string }[]>([]);
   private readonly labels = injectLabels();
+  private readonly place = placeOf(this.agent);
+  /** The key of the question that a run is answering. */
+  private readonly runningKey = computed(() =>
+    this.agent().isRunning() ? (this.agent().messages().findLast(isQuestion)?.key ?? NO_QUESTION) : undefined,
+  );
   private count = 0;
 
   constructor() {
-    let before: string | undefined;
+    let before: { place: unknown; key: string | undefined } | undefined;
+    // It also runs for another thread or user, and so takes the last one's answer out of the page.
     effect(() => {
-      const ended = before;
-      before = this.runningKey();
-      const text = untracked(() => this.newsOf(ended));
+      const ended = before?.place === this.place() ? before.key : undefined;
+      before = { place: this.place(), key: this.runningKey() };
+      const text = ended !== undefined && untracked(() => this.newsOf(ended));
       this.latest.set(text ? [{ id: this.count++, text }] : []);
     });
   }
 
-  private newsOf(key: string | undefined): string | undefined {
-    const turn = this.turns()().findLast((turn) => turn.key === key);
-    if (!turn || this.agent().error()) return undefined;
+  private newsOf(questionKey: string): string | undefined {
     const labels = this.labels();
+    if (this.agent().error()) return undefined;
     if (this.agent().interrupt()) return labels.waitingForYou;
-    const answer = turn.messages.findLast(({ type }) => type === 'ai');
+    const answer = answerTo(questionKey, this.agent().messages());
     if (answer?.delivery !== 'done') return answer && labels.stopped;
     const nodes = renderWhole(answer.text, { labels, imageOrigins: [], highlight: (code) => [code], math: undefined });
     return nodes.map(spokenText).join('').trim();
   }
+}
+
+function isQuestion({ type, delivery }: BaseMessage): boolean {
+  return type === 'human' && delivery !== 'failed';
+}
+
+function answerTo(questionKey: string, messages: readonly BaseMessage[]): BaseMessage | undefined {
+  const at = messages.findLastIndex((message) => message.key === questionKey && isQuestion(message));
+  if (at < 0 && questionKey !== NO_QUESTION) return undefined;
+  const later = messages.slice(at + 1);
+  const end = later.findIndex(isQuestion);
+  return later.slice(0, end < 0 ? undefined : end).findLast(({ type }) => type === 'ai');
 }

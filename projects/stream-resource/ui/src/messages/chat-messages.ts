@@ -20,7 +20,7 @@ import { Icon } from '../shared/icon';
 import { IconButton } from '../shared/icon-button';
 import { CHAT_SCOPE, ChatScope } from '../shared/scope';
 import { UiCards } from '../views/ui-cards';
-import { Announcer } from './announcer';
+import { ChatAnnouncer } from './announcer';
 import { FollowScroll } from './follow-scroll';
 import { pagesOf, TURNS_PER_PAGE } from './pages';
 import { TurnPage } from './turn-page';
@@ -28,10 +28,13 @@ import { TurnPage } from './turn-page';
 /** Enough to fill a screen. Their pages show at once, and older ones follow, one in each task. */
 const RECENT_TURNS = 8;
 
-/** The conversation in a scrolling region, with its actions and interrupts. Its content shows while it is empty. */
+/**
+ * The conversation in a scrolling region, with its actions and interrupts. Content with the attribute `srEnd` shows
+ * after the last message, and any other while there is none.
+ */
 @Component({
   selector: 'sr-messages',
-  imports: [Announcer, FollowScroll, Icon, IconButton, PendingInterrupts, Press, TurnPage, UiCards],
+  imports: [ChatAnnouncer, FollowScroll, Icon, IconButton, PendingInterrupts, Press, TurnPage, UiCards],
   changeDetection: ChangeDetectionStrategy.OnPush,
   providers: [CHAT_SCOPE],
   templateUrl: './chat-messages.html',
@@ -49,7 +52,7 @@ export class ChatMessages {
   private readonly scroll = viewChild.required(FollowScroll);
   private readonly viewport = viewChild.required<ElementRef<HTMLElement>>('viewport');
 
-  protected readonly turns = conversationTurns(this.agent);
+  private readonly turns = conversationTurns(this.agent);
   protected readonly pages = pagesOf(this.agent, this.turns);
   private readonly cards = uiMessages(this.agent);
   protected readonly looseCards = computed(() => this.cards().filter(({ messageKey }) => !messageKey));
@@ -68,9 +71,8 @@ export class ChatMessages {
     this.turns().findLast(({ question }) => question?.delivery !== 'failed'),
   );
   private readonly lastDelivery = computed(() => this.currentTurn()?.messages.at(-1)?.delivery);
-  protected readonly runningKey = computed(() => (this.agent().isRunning() ? this.currentTurn()?.key : undefined));
   protected readonly answeringKey = computed(() =>
-    this.agent().interrupt() ? this.currentTurn()?.key : this.runningKey(),
+    this.agent().interrupt() || this.agent().isRunning() ? this.currentTurn()?.key : undefined,
   );
   protected readonly isEmpty = computed(
     () => !this.turns().length && !this.agent().isRunning() && !this.agent().interrupt(),

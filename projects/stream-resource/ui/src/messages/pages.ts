@@ -56,7 +56,7 @@ export function pagesOf(agent: Signal<Agent>, turns: Signal<ConversationTurn[]>)
 /** Sub-agents belong to the latest turn that has calls. An earlier one may have used the same ids. */
 function withSubAgents(rows: TurnRow[], subgraphs: readonly Subgraph[]): TurnRow[] {
   const at = subgraphs.length ? rows.findLastIndex(({ calls }) => calls.length) : -1;
-  return at < 0 ? rows : rows.with(at, { ...rows[at]!, subgraphs });
+  return at < 0 ? rows : rows.map((row, index) => (index === at ? { ...row, subgraphs } : row));
 }
 
 function paginate(rows: TurnRow[], before: Page[]): Page[] {

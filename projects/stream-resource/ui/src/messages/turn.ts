@@ -6,10 +6,11 @@ import { AnswerActions } from './answer-actions';
 import { ChatMessage } from './chat-message';
 import type { TurnRow } from './pages';
 import { Question } from './question';
+import { SummaryNote } from './summary-note';
 
 @Component({
   selector: 'sr-turn',
-  imports: [AnswerActions, ChatMessage, Question, UiCards],
+  imports: [AnswerActions, ChatMessage, Question, SummaryNote, UiCards],
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @let turn = row().turn;
@@ -27,6 +28,8 @@ import { Question } from './question';
             [toolCalls]="calls().get(message.key) ?? none"
             [subgraphs]="row().subgraphs"
           />
+        } @else if (message.type === 'system') {
+          <sr-summary-note [agent]="agent()" [message]="message" />
         }
         @if (cards().get(message.key); as cards) {
           <sr-ui-cards [cards]="cards" />

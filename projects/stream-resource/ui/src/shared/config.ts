@@ -29,11 +29,35 @@ export interface ChatComponents {
   code?: Record<string, Type<unknown>>;
 }
 
+export type ChatIconName =
+  | 'agent'
+  | 'alert'
+  | 'chat'
+  | 'check'
+  | 'close'
+  | 'copy'
+  | 'down'
+  | 'edit'
+  | 'expand'
+  | 'file'
+  | 'history'
+  | 'next'
+  | 'plus'
+  | 'previous'
+  | 'redo'
+  | 'stop'
+  | 'thumb'
+  | 'tool'
+  | 'trash'
+  | 'up';
+
 /** Options of `provideChatUi()`. */
 export interface ChatUiConfig {
   /** Replaces any of the English strings. A Signal lets the language change while the app runs. */
   labels?: Partial<ChatLabels> | Signal<Partial<ChatLabels>>;
   components?: ChatComponents;
+  /** Components that replace the kit's icons. One that has an input `name` gets the icon's, and so can serve several. */
+  icons?: Partial<Record<ChatIconName, Type<unknown>>>;
   /** Loads a highlighter. Called in the browser, when the first code block with a language shows. */
   highlight?: () => Promise<Highlighter>;
   /** Loads a math renderer. Called in the browser, when the first formula shows. Without it, `$` is plain text. */

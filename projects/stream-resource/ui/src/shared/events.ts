@@ -28,11 +28,13 @@ export class Autofocus {
 
   constructor() {
     const host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
-    afterNextRender(() => {
-      if (!this.srAutofocus()) return;
-      host.focus();
-      if (host instanceof HTMLTextAreaElement) host.selectionStart = host.value.length;
-      if (host instanceof HTMLInputElement) host.select();
-    });
+    afterNextRender(() => this.srAutofocus() && focusToType(host));
   }
+}
+
+/** Typing then adds to a long text, and replaces a short one. */
+export function focusToType(element: HTMLElement): void {
+  element.focus();
+  if (element instanceof HTMLTextAreaElement) element.selectionStart = element.value.length;
+  if (element instanceof HTMLInputElement) element.select();
 }

@@ -1,8 +1,12 @@
-import { ChangeDetectionStrategy, Component, input } from '@angular/core';
+import { NgComponentOutlet } from '@angular/common';
+import { ChangeDetectionStrategy, Component, computed, input, reflectComponentType } from '@angular/core';
+import { injectChatUi } from './chat-ui';
+import type { ChatIconName } from './config';
 
-const PATHS = {
+const PATHS: Record<ChatIconName, string> = {
   agent: 'M7 8h10a3 3 0 0 1 3 3v5a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-5a3 3 0 0 1 3-3M12 8V4M9 13v1M15 13v1',
   alert: 'M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7.5v5M12 16v.5',
+  chat: 'M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4M8 9h8M8 12.5h5',
   check: 'M5 13l4.5 4.5L19 7',
   close: 'M6 6l12 12M18 6L6 18',
   copy: 'M6 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2M9 6a2 2 0 0 1 2-2h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2',
@@ -10,6 +14,7 @@ const PATHS = {
   edit: 'M4 20l1-5L15.5 4.5a2.8 2.8 0 0 1 4 4L9 19zM14 6l4 4',
   expand: 'M7 10l5 5 5-5',
   file: 'M13 3H8a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h9a2 2 0 0 0 2-2V9zv6h6',
+  history: 'M4 9a8.3 8.3 0 1 1-.2 5M3.5 4v5h5M12 8v4.5l3 1.8',
   next: 'M10 6l6 6-6 6',
   plus: 'M12 5v14M5 12h14',
   previous: 'M14 6l-6 6 6 6',
@@ -23,16 +28,22 @@ const PATHS = {
 
 @Component({
   selector: 'sr-icon',
+  imports: [NgComponentOutlet],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  host: { '[attr.data-name]': 'name()' },
-  template: `<svg viewBox="0 0 24 24" aria-hidden="true"><path [attr.d]="paths[name()]" /></svg>`,
+  host: { '[attr.data-name]': 'name()', 'aria-hidden': 'true' },
+  template: `
+    @if (own(); as own) {
+      <ng-container *ngComponentOutlet="own.type; inputs: own.inputs" />
+    } @else {
+      <svg viewBox="0 0 24 24"><path [attr.d]="paths[name()]" /></svg>
+    }
+  `,
   styles: `
     :host {
       display: inline-flex;
       flex: none;
-      fill: none;
     }
-    :host([data-name='stop']) {
+    :host([data-name='stop']) svg {
       fill: currentColor;
     }
     :host([data-name='next']:dir(rtl)),
@@ -42,6 +53,7 @@ const PATHS = {
     svg {
       width: 1.15em;
       height: 1.15em;
+      fill: none;
       stroke: currentColor;
       stroke-width: 1.8;
       stroke-linecap: round;
@@ -50,8 +62,13 @@ const PATHS = {
   `,
 })
 export class Icon {
-  readonly name = input.required<keyof typeof PATHS>();
-  protected readonly paths = PATHS;
-}
+  readonly name = input.required<ChatIconName>();
 
-export type IconName = keyof typeof PATHS;
+  protected readonly paths = PATHS;
+  private readonly icons = injectChatUi().config.icons;
+  protected readonly own = computed(() => {
+    const type = this.icons?.[this.name()];
+    const takesName = type && reflectComponentType(type)?.inputs.some(({ templateName }) => templateName === 'name');
+    return type && { type, inputs: takesName ? { name: this.name() } : {} };
+  });
+}

@@ -24,6 +24,11 @@ export const DEFAULT_CHAT_LABELS = {
   taskOpen: 'To do',
   showMore: 'Show more',
   showLess: 'Show less',
+  followUps: 'Suggested questions',
+  summarised: 'Earlier messages were summarised',
+  summary: 'What the agent remembers of them',
+  showEarlier: 'Show earlier messages',
+  loadingEarlier: 'Loading earlier messages…',
   viewFailed: 'This could not be shown.',
 
   // Actions
@@ -130,11 +135,18 @@ export const DEFAULT_CHAT_LABELS = {
 
   // Errors
   reconnecting: 'Reconnecting… The answer will go on from where it stopped.',
+  stillSending: 'The agent is not responding. Still trying…',
   errorNetwork: 'The agent cannot be reached. Check your connection and try again.',
   errorAuth: 'You are signed out, or have no access to this thread.',
   errorBusy: 'The agent is busy. Try again in a moment.',
+  errorUnavailable: 'The agent is not available right now. Try again in a moment.',
+  errorRateLimit: (seconds: number | undefined): string =>
+    `The agent has had too many requests. Try again ${seconds ? inTime(seconds) : 'in a little while'}.`,
+  tryAgainNow: 'The agent had too many requests. You can try again now.',
+  errorQuota: 'The agent has used up its allowance, and cannot answer until that is renewed.',
+  errorSave: 'Your changes are not saved.',
   errorAgent: 'The agent ran into a problem.',
-  errorHistory: 'Earlier versions could not be loaded.',
+  errorHistory: 'Earlier messages and versions could not be loaded.',
   errorAnswered: 'This was already answered somewhere else.',
   errorDeleted: 'This thread has been deleted.',
   errorOther: 'Something went wrong.',
@@ -162,7 +174,22 @@ export const DEFAULT_CHAT_LABELS = {
   keep: 'Keep',
   renameFailed: 'Could not rename this thread. Try again.',
   deleteFailed: 'Could not delete this thread. Try again.',
+
+  // The copilot
+  copilot: 'Assistant',
+  closeCopilot: 'Close',
+  newChat: 'New chat',
+  threads: 'Your chats',
+  newAnswer: 'New answer',
 };
+
+function inTime(seconds: number): string {
+  const format = new Intl.RelativeTimeFormat('en');
+  if (seconds < 120) return format.format(seconds, 'second');
+  return seconds < 7200
+    ? format.format(Math.ceil(seconds / 60), 'minute')
+    : format.format(Math.ceil(seconds / 3600), 'hour');
+}
 
 /** Every string that the components show or say. Later releases add more, so give `provideChatUi()` a `Partial`. */
 export type ChatLabels = typeof DEFAULT_CHAT_LABELS;

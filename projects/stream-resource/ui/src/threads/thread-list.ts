@@ -3,6 +3,7 @@ import {
   ChangeDetectionStrategy,
   Component,
   computed,
+  effect,
   ElementRef,
   inject,
   Injector,
@@ -10,6 +11,7 @@ import {
   linkedSignal,
   output,
   signal,
+  untracked,
 } from '@angular/core';
 import { outputFromObservable } from '@angular/core/rxjs-interop';
 import { Subject } from 'rxjs';
@@ -49,8 +51,10 @@ export class ThreadList {
   readonly list = input.required<ThreadsResourceRef>();
   /** The thread that is open. */
   readonly threadId = input<string | null | undefined>(null);
-  /** The thread to open, or `null` for a new one. It is emitted even if `threadId` has that value. */
+  /** Another thread to open, or `null` for a new one. */
   readonly threadIdChange = output<string | null>();
+  /** The user has chosen a row, be it the open thread's, or "New thread". For closing a drawer. */
+  readonly chosen = output();
   /** For the list's `search` option. Where this is not listened to, the loaded threads are filtered. */
   readonly searchChange = outputFromObservable(this.searches);
 
@@ -59,10 +63,18 @@ export class ThreadList {
   private readonly host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   private readonly injector = inject(Injector);
 
+  /** What one user has typed here is not shown to the next. */
+  private readonly userKey = computed(() => this.list().userKey());
   protected readonly query = signal('');
-  protected readonly task = linkedSignal({ source: this.threadId, computation: (): RowTask | undefined => undefined });
+  protected readonly task = linkedSignal({
+    source: () => [this.threadId(), this.userKey()],
+    computation: (): RowTask | undefined => undefined,
+  });
   /** What last failed at each row, and the list's error that told of it. */
-  protected readonly failures = signal<ReadonlyMap<string, RowTask>>(new Map());
+  protected readonly failures = linkedSignal({
+    source: this.userKey,
+    computation: (): ReadonlyMap<string, RowTask> => new Map(),
+  });
   private readonly rowError = signal<unknown>(undefined);
 
   protected readonly hasLoadFailed = computed(() => !!this.list().error() && this.list().error() !== this.rowError());
@@ -73,6 +85,18 @@ export class ThreadList {
       .filter(({ title }) => title.toLowerCase().includes(query));
   });
 
+  constructor() {
+    effect(() => {
+      this.userKey();
+      untracked(() => this.query() && this.search(''));
+    });
+    // A browser takes the focus from an element that moves, as a row does when its thread changes.
+    effect(() => {
+      this.rows();
+      untracked(() => this.keepFocus());
+    });
+  }
+
   protected search(query: string): void {
     this.query.set(query);
     this.searches.next(query);
@@ -80,7 +104,9 @@ export class ThreadList {
 
   protected open(id: string | null): void {
     this.task.set(undefined);
-    this.threadIdChange.emit(id);
+    // Opening the open thread again would reset what the app shows of it, such as the chosen version.
+    if (!id || id !== this.threadId()) this.threadIdChange.emit(id);
+    this.chosen.emit();
   }
 
   /** A title that failed to save is offered again. */
@@ -124,6 +150,13 @@ export class ThreadList {
       this.focusIn(task.id, task.kind);
     }
     return false;
+  }
+
+  private keepFocus(): void {
+    const document = this.host.ownerDocument;
+    const focused = document.activeElement as HTMLElement | null;
+    if (!focused || !this.host.contains(focused)) return;
+    afterNextRender(() => document.activeElement === document.body && focused.focus(), { injector: this.injector });
   }
 
   private focusIn(id: string, action: string): void {

@@ -1,13 +1,15 @@
 import { ContentContainerComponentHarness, parallel } from '@angular/cdk/testing';
 import { ApprovalHarness } from './approval-harness';
 import { ComposerHarness } from './composer-harness';
-import { FieldHarness, fill } from './elements';
+import { FieldHarness, fill, textsOf, withText } from './elements';
 import { MessageHarness, type MessageHarnessFilters } from './message-harness';
 import { ToolCallHarness, type ToolCallHarnessFilters } from './tool-call-harness';
 
 /** Drives an `<sr-chat>` as a user would. An action that several messages have goes to the last of them. */
 export class ChatHarness extends ContentContainerComponentHarness {
   static hostSelector = 'sr-chat';
+
+  private readonly followUps = this.locatorForAll('.follow-ups button');
 
   getComposer(): Promise<ComposerHarness> {
     return this.locatorFor(ComposerHarness)();
@@ -35,6 +37,37 @@ export class ChatHarness extends ContentContainerComponentHarness {
     return (await (await this.locatorForOptional('sr-notices .sr-failure > p')())?.text()) ?? null;
   }
 
+  /** The suggested next questions that show now. */
+  async getFollowUps(): Promise<string[]> {
+    return textsOf(await this.followUps());
+  }
+
+  async sendFollowUp(text: string): Promise<void> {
+    await (await withText(await this.followUps(), text, 'follow-up')).click();
+  }
+
+  /** What a screen reader was last told of an answer. */
+  async getAnnouncement(): Promise<string> {
+    return (await this.locatorFor('sr-announcer')()).text();
+  }
+
+  /** Presses a control of your `srMessageActions` or `srComposerActions` template, by its text or `aria-label`. */
+  async pressAction(name: string): Promise<void> {
+    const controls = await this.locatorForAll('sr-actions button', 'sr-actions a')();
+    const names = await parallel(() =>
+      controls.map(async (one) => (await one.getAttribute('aria-label')) ?? one.text()),
+    );
+    const control = controls[names.lastIndexOf(name)];
+    if (!control) throw new Error(`There is no action ${JSON.stringify(name)}, only ${JSON.stringify(names)}.`);
+    await control.click();
+  }
+
+  /** Opens the note that earlier messages were summarised, or asks it for more. They then come in `getMessages()`. */
+  async showEarlier(): Promise<void> {
+    const more = await this.locatorForOptional('sr-summary-note [data-action=earlier]')();
+    await (more ?? (await this.locatorFor('sr-summary-note summary')())).click();
+  }
+
   async send(text: string): Promise<void> {
     await (await this.getComposer()).send(text);
   }
@@ -47,9 +80,14 @@ export class ChatHarness extends ContentContainerComponentHarness {
     await this.press('confirm', 'sr-questions');
   }
 
-  /** Edits the user's message, be it stored or unsent. */
-  async edit(text: string): Promise<void> {
+  /** Edits the user's message, be it stored or unsent. `removeFiles` are positions among its files, from 0. */
+  async edit(text: string, { removeFiles = [] }: { removeFiles?: readonly number[] } = {}): Promise<void> {
     await this.press('edit', 'sr-question');
+    for (const at of [...removeFiles].sort((a, b) => b - a)) {
+      const button = (await this.locatorForAll('sr-question [data-action=remove]')())[at];
+      if (!button) throw new Error(`The message has no file at position ${at}.`);
+      await button.click();
+    }
     await fill(await this.locatorFor('sr-question textarea')(), text);
     await this.press('save');
   }

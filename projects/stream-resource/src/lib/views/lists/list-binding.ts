@@ -114,6 +114,12 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
     };
   }
 
+  /** Who is signed in now. */
+  readonly userKey = computed(() => {
+    const { options, assistantId } = this.#spec;
+    return userKeyOf(resolveSettings(this.injector, options, read(assistantId) ?? undefined));
+  });
+
   /** Does something to the list that the options name now. */
   act<Result>(action: (list: PagedList<Item, Source>) => Promise<Result>, ifDestroyed: Result): Promise<Result> {
     return this.#outside(async () => (this.#isDestroyed ? ifDestroyed : action(this.#sync())));
