@@ -73,7 +73,7 @@ export {
   lacks as ɵlacks,
   LARGEST_PAGE as ɵLARGEST_PAGE,
   missingRoute as ɵmissingRoute,
-  readPages as ɵreadPages,
+  PageReader as ɵPageReader,
 } from './lib/views/lists/requests';
 export {
   easingOff as ɵeasingOff,

@@ -8,7 +8,7 @@ import {
   type ɵListSource as ListSource,
   ɵlacks,
   ɵmissingRoute,
-  ɵreadPages,
+  ɵPageReader as PageReader,
 } from 'stream-resource';
 
 /** An assistant: a graph with a configuration. */
@@ -67,15 +67,17 @@ export function assistantsResource(options: AssistantsResourceOptions = {}): Ass
 function createSource({ graphId, metadata }: Query, connect: Connect): ListSource<AssistantSummary> {
   const keyOf = ({ id }: AssistantSummary): string => id;
   const query = { graph_id: graphId || undefined, metadata, sort_by: 'name', sort_order: 'asc' };
+  const reader = new PageReader<AssistantSummary>();
   return {
     keyOf,
-    load: async ({ size, signal }) => {
+    load: async (request) => {
+      const { size, signal } = request;
       const fetch = async (offset: number, limit: number): Promise<unknown> =>
         connect(signal).requestJson?.({ method: 'POST', path: PATH, body: { ...query, offset, limit }, signal }) ??
         ɵlacks('requestJson', NAME);
-      const { items, isCut } = await ɵreadPages({ fetch, parse, keyOf }, size).catch(
-        ɵmissingRoute('search for assistants', `POST ${PATH}`),
-      );
+      const { items, isCut } = await reader
+        .read({ fetch, parse, keyOf }, request)
+        .catch(ɵmissingRoute('search for assistants', `POST ${PATH}`));
       // The JS server does not sort them.
       return { items: items.slice(0, size).sort((a, b) => a.name.localeCompare(b.name)), isCut };
     },

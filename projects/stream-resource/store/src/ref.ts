@@ -10,7 +10,7 @@ export interface StoreItem<Value extends object = Record<string, unknown>> {
   /** As the server wrote it, in ISO 8601. `''` for a new item that it has not listed yet. */
   createdAt: string;
   updatedAt: string;
-  /** How well it matches `query`: the higher, the better. */
+  /** How well it matches `query`: the higher, the better. Aegra gives none. */
   score: number | undefined;
 }
 

@@ -7,14 +7,14 @@ import { type StoreQuery, StoreSource } from './store-source';
  * since the agent may have written some. Call it in an injection context.
  *
  * ```ts
- * readonly memories = storeResource<{ text: string }>({ namespace: ['memories'] });
+ * readonly memories = storeResource<{ text: string }>({ namespace: [userId, 'memories'] });
  * ```
  */
 export function storeResource<Value extends object = Record<string, unknown>>(
   options: StoreResourceOptions,
 ): StoreResourceRef<Value> {
   if (!options?.namespace) {
-    throw new StreamResourceError('usage', "storeResource() needs a namespace, such as ['memories'].");
+    throw new StreamResourceError('usage', "storeResource() needs a namespace, such as [userId, 'memories'].");
   }
   const { namespace, query, filter } = options;
   const binding = new ListBinding<StoreItem, StoreQuery, StoreSource>({

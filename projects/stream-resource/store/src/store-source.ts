@@ -8,7 +8,7 @@ import {
   type ɵLoadRequest as LoadRequest,
   ɵlacks,
   ɵmissingRoute,
-  ɵreadPages,
+  ɵPageReader as PageReader,
   type ɵRows as Rows,
 } from 'stream-resource';
 import type { StoreItem } from './ref';
@@ -25,6 +25,11 @@ type Address = Pick<StoreItem, 'namespace' | 'key'>;
 export class StoreSource implements ListSource<StoreItem> {
   readonly #query: StoreQuery;
   readonly #connect: Connect;
+  readonly #reader = new PageReader<StoreItem>();
+  /** What `put()` has added, newest first. The server may list it past the last page, so it stays on top until a reload. */
+  #added: StoreItem[] = [];
+  /** Aegra puts each namespace under the user's own, and gives no scores. */
+  #isAegra = false;
 
   constructor(query: StoreQuery, connect: Connect) {
     this.#query = query;
@@ -33,25 +38,18 @@ export class StoreSource implements ListSource<StoreItem> {
 
   keyOf = keyOf;
 
-  async load({ size, signal }: LoadRequest<StoreItem>): Promise<Rows<StoreItem>> {
-    const { namespace, filter } = this.#query;
-    if (!namespace) return { items: [], isCut: false };
-    checkLabels(namespace);
+  async load(request: LoadRequest<StoreItem>): Promise<Rows<StoreItem>> {
+    if (!this.#query.namespace) return { items: [], isCut: false };
+    checkLabels(this.#query.namespace);
+    if (!request.held) this.#added = [];
     const query = this.#query.query?.trim() || undefined;
-    const fetch = async (offset: number, limit: number): Promise<unknown> => {
-      const body = { namespace_prefix: namespace, filter, query, offset, limit };
-      const answer = await this.#send({ method: 'POST', path: '/store/items/search', body, signal });
-      return ɵisRecord(answer) && answer['items'];
-    };
-    const rows = await ɵreadPages<StoreItem>({ fetch, parse, keyOf }, size).catch(
-      ɵmissingRoute('store', 'POST /store/items/search'),
-    );
-    // A store without an index ignores the query, and its items would pass for matches.
-    if (query && rows.items.length && rows.items.every(({ score }) => score === undefined)) {
-      const fix = 'Configure store.index in langgraph.json, or use filter.';
-      throw new StreamResourceError('usage', `The server's store has no search by query: it ranked no item. ${fix}`);
-    }
-    return rows;
+    const rows = await this.#search(this.#reader, query, request);
+    if (query) await this.#checkRanked(rows.items, request);
+
+    const listed = new Map(rows.items.map((item) => [keyOf(item), item]));
+    const added = this.#added.flatMap((item) => listed.get(keyOf(item)) ?? (rows.isCut ? item : []));
+    for (const item of added) listed.delete(keyOf(item));
+    return { ...rows, items: [...added, ...listed.values()] };
   }
 
   put(key: string, value: Record<string, unknown>, namespace = this.#query.namespace ?? []): ListEdit<StoreItem> {
@@ -59,28 +57,68 @@ export class StoreSource implements ListSource<StoreItem> {
     const isIt = (item: StoreItem): boolean => keyOf(item) === keyOf(added);
     // Only the server can say whether a new item matches a query or a filter.
     const isListed = ɵisRecord(value) && this.#holds(added) && !this.#query.query && !this.#query.filter;
+    let isNew = false;
     return {
       apply: (items) => {
+        isNew ||= isListed && !items.some(isIt);
         if (!items.some(isIt)) return isListed ? [added, ...items] : items;
         return ɵisRecord(value) ? items.map((item) => (isIt(item) ? { ...item, value } : item)) : items;
       },
       send: async (signal) => {
         checkAddress(added);
         if (!ɵisRecord(value)) throw new StreamResourceError('usage', 'The store holds only objects. Wrap the value.');
-        return this.#write('PUT', { namespace, key, value }, signal);
+        await this.#write('PUT', { namespace, key, value }, signal);
+        if (this.#added.some(isIt)) this.#added = this.#added.map((item) => (isIt(item) ? added : item));
+        else if (isNew) this.#added.unshift(added);
       },
     };
   }
 
   delete(key: string, namespace = this.#query.namespace ?? []): ListEdit<StoreItem> {
     const address = { namespace, key };
+    const without = (items: StoreItem[]): StoreItem[] => items.filter((item) => keyOf(item) !== keyOf(address));
     return {
-      apply: (items) => items.filter((item) => keyOf(item) !== keyOf(address)),
+      apply: without,
       send: async (signal) => {
         checkAddress(address);
-        return this.#write('DELETE', address, signal);
+        await this.#write('DELETE', address, signal);
+        this.#added = without(this.#added);
       },
     };
+  }
+
+  #search(
+    reader: PageReader<StoreItem>,
+    query: string | undefined,
+    request: LoadRequest<StoreItem>,
+  ): Promise<Rows<StoreItem>> {
+    const { namespace, filter } = this.#query;
+    const fetch = async (offset: number, limit: number): Promise<unknown> => {
+      // Looking at a list is no use of its items, and must not keep them from expiring.
+      const body = { namespace_prefix: namespace, filter, query, offset, limit, refresh_ttl: false };
+      const answer = await this.#send({ method: 'POST', path: '/store/items/search', body, signal: request.signal });
+      return ɵisRecord(answer) && answer['items'];
+    };
+    return reader
+      .read({ fetch, keyOf, parse: (row) => this.#asAsked(parse(row)) }, request)
+      .catch(ɵmissingRoute('store', 'POST /store/items/search'));
+  }
+
+  /** The item without what the server has put before the namespace that was asked for. */
+  #asAsked(item: StoreItem | undefined): StoreItem | undefined {
+    const start = item?.namespace.findIndex((_, at) => this.#holds({ ...item, namespace: item.namespace.slice(at) }));
+    if (!item || start! <= 0) return item;
+    this.#isAegra = true;
+    return { ...item, namespace: item.namespace.slice(start) };
+  }
+
+  /** A store without an index ignores the query, and its items would pass for matches. */
+  async #checkRanked(items: StoreItem[], request: LoadRequest<StoreItem>): Promise<void> {
+    if (this.#isAegra || !items.length || items.some(({ score }) => score !== undefined)) return;
+    const unranked = await this.#search(new PageReader(), undefined, request);
+    if (unranked.items.map(keyOf).join() !== items.map(keyOf).join()) return;
+    const fix = 'Configure store.index in langgraph.json, or use filter.';
+    throw new StreamResourceError('usage', `The server's store has no search by query: it ranked no item. ${fix}`);
   }
 
   #holds({ namespace }: Address): boolean {

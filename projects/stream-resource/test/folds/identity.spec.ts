@@ -148,9 +148,9 @@ it('has a snapshot() that follows each token, and stays the same object until so
 });
 
 it.each([
-  ['as it stands', (topic) => topic],
-  ['inside a prompt', (topic) => `Look into ${topic}, briefly.`],
-])('links sub-agents that start out of order to the call whose argument they were handed %s', async (_, brief) => {
+  ['by an argument that is their input', (topic) => topic, [2, 1, 3, 0]],
+  ['in order where none is', (topic) => `Look into ${topic}, briefly.`, [0, 1, 2, 3]],
+])('links sub-agents to calls %s', async (_, brief, calls) => {
   const { script, agent, hi } = await started();
   const topics = ['cats', 'cats and dogs', 'birds', 'birds'];
   const tool_calls = topics.map((topic, at) => ({ id: `call-${at}`, name: 'research', args: { topic } }));
@@ -158,7 +158,7 @@ it.each([
   for (const at of [2, 1, 3, 0]) {
     await script.emit(event(`values|tools:task-${at}`, { messages: [human(`brief-${at}`, brief(topics[at]))] }));
   }
-  expect(agent.subgraphs().map(({ toolCallId }) => toolCallId)).toEqual(['call-2', 'call-1', 'call-3', 'call-0']);
+  expect(agent.subgraphs().map(({ toolCallId }) => toolCallId)).toEqual(calls.map((at) => `call-${at}`));
 });
 
 it('shows the new words of an unsent message that is edited, and the rest of its optimistic values', async () => {

@@ -63,7 +63,7 @@ describe.each([true, false])('a deep agent with toolProgress %s', (toolProgress)
 });
 
 it('gives two sub-agents of one kind a question each, and answers the one that is meant', async () => {
-  const { agent } = filmed('deep', { team: ['writer', 'writer'] }, { toolProgress: true });
+  const { agent } = filmed('deep', { team: ['writer', 'writer'] }, {});
   await agent.submit(user('go'));
   const ids = agent.toolCalls().map(({ interruptId }) => interruptId);
   expect([...ids].sort()).toEqual(

@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { createParser } from 'eventsource-parser';
 import { sleep } from './eventually';
 import type { Fault, LoggedRequest, ProxyEvent, Rule } from './proxy-rules';
+import { isPython } from './server';
 
 /** A reset discards what the client has not read yet, so it waits for that. */
 const DRAIN_MS = 50;
@@ -60,6 +61,10 @@ export class Exchange {
     const { method, path, headers, body } = this.log;
     const request = structuredClone({ method, path, headers, body });
     this.rule.rewriteRequest?.(request);
+    // Python refuses this mode on a ref's first run, and that request would use up the rule that is meant for the run.
+    if (isPython && request.body?.stream_mode) {
+      request.body.stream_mode = request.body.stream_mode.filter((mode) => mode !== 'lifecycle');
+    }
     return new Promise((resolve, reject) => {
       const options = { method: request.method, headers: without(request.headers, HOP_HEADERS), agent: false };
       const outgoing = httpRequest(target + request.path, options, resolve).on('error', reject);

@@ -3,7 +3,7 @@ import { signal } from '@angular/core';
 import { provideStreamResource, withHttpClient } from 'stream-resource';
 import { assistantsResource } from 'stream-resource/assistants';
 import { storeResource, type StoreResourceOptions } from 'stream-resource/store';
-import { eventually } from '../support/eventually';
+import { eventually, sleep } from '../support/eventually';
 import { page } from '../support/page';
 import { startProxy } from '../support/proxy';
 import { itOnJs, server } from '../support/server';
@@ -120,4 +120,56 @@ it('says so when the server has no index, no store or no assistants', async () =
   const list = app.create(() => assistantsResource());
   await list.reload();
   expect(list.error()?.message).toContain('no search for assistants');
+});
+
+it('keeps a new item on a full page, with its latest value, until it is deleted', async () => {
+  const { open, proxy } = await setUp();
+  const filler = (await open()).store;
+  await Promise.all(['a', 'b', 'c', 'd'].map((key) => filler.put(key, {})));
+  const { store, keys } = await open({ pageSize: 2 });
+  const refreshed = async (write: Promise<boolean>) => {
+    await write;
+    await sleep(50);
+    await eventually(() => proxy.requests(SEARCH).every(({ open }) => !open));
+    await sleep(50);
+  };
+  await refreshed(store.put('new', { take: 1 }));
+  await refreshed(store.put('new', { take: 2 }));
+  expect(store.items()).toMatchObject([{ key: 'new', value: { take: 2 } }, { key: 'a' }]);
+  await store.loadMore();
+  await store.loadMore();
+  expect(keys()).toEqual(['new', 'a', 'b', 'c', 'd']);
+  await refreshed(store.delete('new'));
+  expect(keys()).toEqual(['a', 'b', 'c', 'd']);
+});
+
+it('reads each further page with one request, renews no TTL, and starts over if rows have moved', async () => {
+  const { open, proxy } = await setUp();
+  const other = (await open()).store;
+  const all = Array.from({ length: 9 }, (_, at) => `key${at}`);
+  await Promise.all(all.map((key) => other.put(key, {})));
+  await other.reload();
+  const { store, keys } = await open({ pageSize: 2 });
+  const before = proxy.requests(SEARCH).length;
+  await store.loadMore();
+  await store.loadMore();
+  expect(proxy.requests(SEARCH).slice(before)).toMatchObject([
+    { body: { offset: 2, limit: 3, refresh_ttl: false } },
+    { body: { offset: 4, limit: 3, refresh_ttl: false } },
+  ]);
+  expect(keys()).toEqual(all.slice(0, 6));
+  await other.delete('key0');
+  await store.loadMore();
+  expect(keys()).toEqual(all.slice(1));
+});
+
+it("shows Aegra's matches, which have no score, under the namespace that was asked for", async () => {
+  const { open, proxy, namespace } = await setUp();
+  const items = [{ namespace: ['users', 'alice', ...namespace], key: 'drink', value: { text: 'tea' } }];
+  proxy.on(SEARCH, { answer: { status: 200, body: { items } }, times: Infinity });
+  expect((await open({ query: 'tea' })).store.items()).toMatchObject([{ namespace, key: 'drink' }]);
+  const { store, keys } = await open();
+  const stored = store.put('drink', { text: 'coffee' });
+  expect(keys()).toEqual(['drink']);
+  await stored;
 });

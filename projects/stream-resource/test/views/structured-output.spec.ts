@@ -52,3 +52,27 @@ it('keeps what was never stored until the thread changes, and shows no older val
   agent.switchThread(null);
   expect(output()).toBeUndefined();
 });
+
+it.each([
+  ['[The docs](https://example.com) say so.', undefined],
+  ['[1] Smith says so.', undefined],
+  ['[2024 report](https://example.com)', undefined],
+  ['["Quoted"](https://example.com)', undefined],
+  ['[ ] Buy milk', undefined],
+  ['[[Wiki page]]', undefined],
+  ['{name} is a placeholder.', undefined],
+  ['[1](https://example.com) has it:\n```json\n[2]\n```', [2]],
+  ['[1, true]\r\nThat is all.', [1, true]],
+  ['[{"a": 1}] is the list.', [{ a: 1 }]],
+  [' []', []],
+])('reads %j as %j, by the character and whole', async (text, value) => {
+  const { output, run, agent } = await started();
+  for (const character of text) {
+    await run.sendTokens(character);
+    output();
+  }
+  expect(output()).toEqual(value);
+  await run.finish();
+  expect(output()).toEqual(value);
+  expect(structuredOutput(agent, () => true)()).toEqual(value);
+});

@@ -43,7 +43,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
   const client = (request: OnThread): Client => clientOf(transport, request);
   const metadataOf = ({ messages, metadata }: ThreadDetails): Values => threadMetadata(assistantId, messages, metadata);
   const oneContext = withOneContext();
-  const newerModes = withNewerModes();
+  const newerModes = withNewerModes(target.toolProgress);
 
   async function prepare({ spec, ...request }: OnThread & { spec: RunSpec }): Promise<PreparedRun> {
     const body = withPythonFork(runBody(target, spec), spec);
@@ -53,7 +53,7 @@ export function createLangGraphBackend(transport: StreamTransport, target: RunTa
     return {
       open(opening) {
         const open: OpenRun = (sent) => transport.stream({ threadId: request.threadId, ...opening, body: sent });
-        return oneContext(target.toolProgress ? newerModes(open) : open, spec)(body);
+        return oneContext(newerModes(open), spec)(body);
       },
       reader: new LangGraphReader(messagesKey, body.stream_mode.includes('updates')),
     };

@@ -10,7 +10,7 @@ interface OpenCalls {
   byText: Map<string | undefined, MessageToolCall[]>;
 }
 
-/** Most servers do not say that a subgraph runs in a tool, or for which call. The parent's open calls tell. */
+/** Where the server does not name the call that a subgraph serves, the parent's open calls tell. */
 export class CallLinks {
   /** The unfinished sub-agents, by the path of the conversation that holds their call, and its id. */
   readonly #serving = new Map<string, Set<Scope>>();
@@ -40,15 +40,14 @@ export class CallLinks {
     if (name !== 'tools' && !(all.length && (!carriesOn || /tool/i.test(name)))) return undefined;
     const isFree = (call: MessageToolCall): boolean =>
       !this.#othersOn(call, scope).some(({ status }) => status === 'running');
-    // The task is mostly an argument as it stands, and then the other calls need no look.
-    let candidates = byText.get(own.at(-1)?.text)?.filter(isFree) ?? [];
-    if (!candidates.length) candidates = all.filter(isFree);
-    if (!candidates.length) candidates = all;
-    const given = hasSnapshot ? stringsIn([own.map(({ text }) => text), values]).join('\n') : '';
-    const scores = candidates.map(({ args }) =>
-      stringsIn(args).reduce((sum, text) => sum + (given.includes(text) ? text.length : 0), 0),
-    );
-    return { call: candidates[scores.indexOf(Math.max(...scores))], isSure: false };
+    // Each text of its input that is exactly an argument of some free calls narrows the choice to those.
+    let matches: MessageToolCall[] | undefined;
+    for (const text of hasSnapshot ? [own.at(-1)?.text, ...stringsIn(values)] : []) {
+      const calls = byText.get(text) ?? [];
+      const narrowed = matches ? matches.filter((call) => calls.includes(call)) : calls.filter(isFree);
+      if (narrowed.length) matches = narrowed;
+    }
+    return { call: matches?.[0] ?? all.find(isFree) ?? all[0], isSure: false };
   }
 
   /** A better guess, once the sub-agent's name is known: a call that names it, and whose own sub-agent it does not name. */

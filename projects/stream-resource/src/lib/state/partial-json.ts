@@ -30,14 +30,19 @@ export class PartialJson {
   #isComplete = false;
   #weight = 0;
   #unseen = 0;
+  /** It has read a bare word that JSON does not have. */
+  isMalformed = false;
 
-  write(text: string): void {
+  /** Returns how much of the text it has taken, which is less than all once the value is complete. */
+  write(text: string): number {
     this.#unseen += text.length;
-    for (let at = 0; at < text.length && !this.#isComplete;) {
+    let at = 0;
+    while (at < text.length && !this.#isComplete) {
       if (this.#string === undefined) this.#readSyntax(text[at++]!);
       else if (this.#escape) this.#readEscape(text[at++]!);
       else at = this.#readString(text, at);
     }
+    return at;
   }
 
   /**
@@ -84,7 +89,11 @@ export class PartialJson {
       this.#literal += character;
       return;
     }
-    if (this.#literal) this.#add(parseJson(this.#literal) ?? null);
+    if (this.#literal) {
+      const value = parseJson(this.#literal);
+      this.isMalformed ||= value === undefined;
+      this.#add(value ?? null);
+    }
     this.#literal = '';
     if (character === '"') this.#string = '';
     else if (character === '{' || character === '[') {

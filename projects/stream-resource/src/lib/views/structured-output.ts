@@ -58,20 +58,20 @@ function createView(ref: Ref, pick: Picker, stateKeys: string[]): Signal<unknown
   }, pick);
   const inMessages = latestOutput(settledMessages(ref), pick);
   const inState = computed(() => stateKeys.map((key) => getOwn(ref.value(), key)).find((value) => value != null));
-  const stored = computed(() => inState() ?? inMessages());
+  const stored = computed(() => inState() ?? inMessages() ?? undefined);
   const place = computed(() => [bindingOf(ref).seat()?.thread, ref.threadId(), ref.branch()], { equal: haveSameItems });
   let last: { value: unknown; over: unknown; place: unknown; runId: string | null } | undefined;
   return computed(() => {
     const [value, over, runId] = [streamed(), stored(), ref.runId()];
     if (value) last = { value, over, place: place(), runId };
-    else if (last?.place !== place()) last = undefined;
+    else if (value === null || last?.place !== place()) last = undefined;
     // A subgraph's step ends before the root state has its result, and the older value must not flash in between.
     const isAhead = runId && last?.runId === runId && last.over === over;
     return value ?? (isAhead ? undefined : over) ?? last?.value;
   });
 }
 
-/** The last JSON in these messages that `pick` accepts. */
+/** The last JSON in these messages that `pick` accepts. `null` if all that looked like JSON has turned out to be prose. */
 function latestOutput(messages: () => readonly BaseMessage[], pick: Picker): Signal<unknown> {
   let texts = new Map<string, JsonText>();
   return computed(() => {
@@ -82,13 +82,15 @@ function latestOutput(messages: () => readonly BaseMessage[], pick: Picker): Sig
       return texts.get(key)!.read(text, delivery !== 'streaming');
     };
     const all = messages();
+    let none: null | undefined;
     for (let at = all.length; at--;) {
       const message = all[at]!;
       if (message.type !== 'ai') continue;
       const accepts = (toolName?: string): boolean => pick({ ...(message.origin ?? UNKNOWN_ORIGIN), toolName });
       const output = message.tool_calls?.findLast(({ name }) => accepts(name))?.args ?? (accepts() && inText(message));
       if (output) return output;
+      if (output === null) none = null;
     }
-    return undefined;
+    return none;
   });
 }

@@ -2,7 +2,7 @@ import { StreamResourceError, toStreamError } from '../../protocol/error';
 import { isRecord, type Values } from '../../protocol/json';
 import { missingMember } from '../../transport/missing-member';
 import type { StreamTransport } from '../../transport/stream-transport';
-import type { Rows } from './list-source';
+import type { LoadRequest, Rows } from './list-source';
 
 /** Aegra gives no more rows than this for one request. */
 export const LARGEST_PAGE = 100;
@@ -30,8 +30,21 @@ export interface Pages<Item> {
   keyOf(item: Item): string;
 }
 
+/** Reads the rows of one list, for which a longer load that follows a finished one costs only the new rows. */
+export class PageReader<Item> {
+  #last: Rows<Item> | undefined;
+
+  async read(pages: Pages<Item>, { size, held }: LoadRequest<Item>): Promise<Rows<Item>> {
+    const last = this.#last;
+    // A load that is cut short may have been meant to bring a change, so the next one starts at the top.
+    this.#last = undefined;
+    const isNextPage = held && last?.isCut && size >= last.items.length;
+    return (this.#last = await (isNextPage ? readMorePages(pages, size, last.items) : readFromTop(pages, size)));
+  }
+}
+
 /** The first `size` rows, and one more if there is one, read from the top so that none repeats. */
-export async function readPages<Item>({ fetch, parse, keyOf }: Pages<Item>, size: number): Promise<Rows<Item>> {
+async function readFromTop<Item>({ fetch, parse, keyOf }: Pages<Item>, size: number): Promise<Rows<Item>> {
   const items = new Map<string, Item>();
   for (let offset = 0, limit = Math.min(size + 1, LARGEST_PAGE); ; offset += limit, limit = LARGEST_PAGE) {
     const page = await fetch(offset, limit);
@@ -44,4 +57,18 @@ export async function readPages<Item>({ fetch, parse, keyOf }: Pages<Item>, size
     const isLast = page.length < limit || (offset > 0 && items.size === before);
     if (isLast || items.size > size) return { items: [...items.values()].slice(0, size + 1), isCut: items.size > size };
   }
+}
+
+/** As `readFromTop()`, but reads only what follows `known`, unless rows have moved since those were read. */
+async function readMorePages<Item>(pages: Pages<Item>, size: number, known: Item[]): Promise<Rows<Item>> {
+  const { fetch, keyOf } = pages;
+  const skipped = known.length - 1;
+  const rest = await readFromTop(
+    { ...pages, fetch: (offset, limit) => fetch(skipped + offset, limit) },
+    size - skipped,
+  );
+  const items = [...known.slice(0, skipped), ...rest.items];
+  const keys = new Set(items.map(keyOf));
+  const fits = rest.items[0] && keyOf(rest.items[0]) === keyOf(known[skipped]!) && keys.size === items.length;
+  return fits ? { items, isCut: rest.isCut } : readFromTop(pages, size);
 }
