@@ -55,6 +55,11 @@ const noOtherEntry = {
   allowTypeImports: true,
   message: "An entry point loads only 'stream-resource'.",
 };
+/** @type {Restriction} */
+const protocolOnly = {
+  regex: '^stream-resource/(?!protocol$)',
+  message: "A wire format builds on 'stream-resource/protocol' alone.",
+};
 /** @type {Restriction[]} */
 const mainEntry = [
   noNode,
@@ -150,5 +155,12 @@ export default defineConfig(
   Object.entries(LAYERS).map(restrictLayer),
   restrictImports(`${LIBRARY}/*/src`, [noNode, noPathIntoLibrary, noOtherEntry, langChainTypesOnly]),
   restrictImports(`${LIBRARY}/langchain/src`, [noNode, noPathIntoLibrary, noOtherEntry]),
+  restrictImports(`${LIBRARY}/{ag-ui,ai-sdk}/src`, [noNode, noPathIntoLibrary, langChainTypesOnly, protocolOnly]),
+  {
+    files: [`${LIBRARY}/{ag-ui,ai-sdk}/src/**/*.ts`],
+    rules: {
+      'no-restricted-syntax': ['error', { selector: 'Identifier[name=/^ɵ/]', message: 'This name is private.' }],
+    },
+  },
   restrictImports('projects/demo-app', [{ regex: '/stream-resource/', message: 'The demo uses only the public API.' }]),
 );

@@ -1,18 +1,6 @@
 // For the secondary entry points only. These names can change in any release.
-export type { AgentEvent as ɵAgentEvent, RunEnd as ɵRunEnd, Writer as ɵWriter } from './lib/backend/agent-event';
-export type {
-  Backend as ɵBackend,
-  OnThread as ɵOnThread,
-  ThreadDetails as ɵThreadDetails,
-} from './lib/backend/backend';
-export type {
-  OpenRequest as ɵOpenRequest,
-  PreparedRun as ɵPreparedRun,
-  RunReader as ɵRunReader,
-  RunRecord as ɵRunRecord,
-  RunSpec as ɵRunSpec,
-} from './lib/backend/run';
-export type { Snapshot as ɵSnapshot } from './lib/backend/snapshot';
+export type { AgentEvent as ɵAgentEvent } from './lib/backend/agent-event';
+export type { Backend as ɵBackend } from './lib/backend/backend';
 export type { Fold as ɵFold, FoldHost as ɵFoldHost } from './lib/protocol/channels';
 export { describe as ɵdescribe, toStreamError as ɵtoStreamError } from './lib/protocol/error';
 export {
@@ -44,6 +32,7 @@ export {
   toWireMessage as ɵtoWireMessage,
   typeOf as ɵtypeOf,
 } from './lib/state/message';
+export { mergeMessages as ɵmergeMessages } from './lib/state/merge-messages';
 export { isEqual as ɵisEqual, share as ɵshare } from './lib/state/share';
 export {
   hasWritten as ɵhasWritten,
@@ -57,7 +46,7 @@ export {
 export { interruptsOf as ɵinterruptsOf } from './lib/state/tasks';
 export { threadDeleted as ɵthreadDeleted } from './lib/thread/errors';
 export { createEventReader as ɵcreateEventReader } from './lib/transport/event-reader';
-export { Exchange as ɵExchange, type ExchangeOptions as ɵExchangeOptions } from './lib/transport/http';
+export { Exchange as ɵExchange } from './lib/transport/http';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
 export { redact as ɵredact } from './lib/transport/redact';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';

@@ -1,3 +1,2 @@
-export { agUi } from './ag-ui';
-export type { AgUiOptions } from './options';
-export type { ThreadStorage } from './store/user-storage';
+export type { ThreadStorage } from 'stream-resource/protocol';
+export { agUi, type AgUiOptions } from './ag-ui';

@@ -2,7 +2,7 @@ import {
   type MessageInput,
   StreamResourceError,
   ɵfieldsOf as fieldsOf,
-  ɵidOf as idOf,
+  ɵmergeMessages as mergeMessages,
   ɵtoList as toList,
   ɵtypeOf as typeOf,
 } from 'stream-resource';
@@ -26,26 +26,9 @@ export function addMessages<Message = MessageInput, Added = Message>(
   current: readonly Message[],
   update: Added | Removal | readonly (Added | Removal)[],
 ): (Message | Added)[] {
-  const given = toList(update) as Message[];
-  const cleared = given.map((message) => isRemoval(message) && idOf(message) === REMOVE_ALL).lastIndexOf(true);
-  if (cleared >= 0) return given.slice(cleared + 1);
-
-  const merged = [...(toList(current) as Message[])];
-  const positions = new Map(merged.map((message, at) => [idOf(message), at]));
-  const removed = new Set<string | undefined>();
-  for (const message of given) {
-    const id = idOf(message);
-    const at = id === undefined ? undefined : positions.get(id);
-    if (isRemoval(message)) {
-      if (at === undefined) throw new StreamResourceError('usage', `There is no message "${id}" to remove.`);
-      removed.add(id);
-    } else if (at === undefined) positions.set(id, merged.push(message) - 1);
-    else {
-      merged[at] = message;
-      removed.delete(id);
-    }
-  }
-  return removed.size ? merged.filter((message) => !removed.has(idOf(message))) : merged;
+  return mergeMessages(toList(current) as Message[], toList(update) as Message[], (id) => {
+    throw new StreamResourceError('usage', `There is no message "${id}" to remove.`);
+  });
 }
 
 /** Takes the update in place of the value. */

@@ -96,10 +96,13 @@ it('cancels all questions, answered or not, when the user moves on', async () =>
   await agent.submit(ask('Book'));
   await agent.submit(null, { resume: 'Friday' });
   await agent.submit(ask('Forget it'));
-  expect(server.last.resume).toEqual(['day', 'seat'].map((interruptId) => ({ interruptId, status: 'cancelled' })));
+  const [, cancel, message] = server.requests;
+  expect(cancel!.resume).toEqual(['day', 'seat'].map((interruptId) => ({ interruptId, status: 'cancelled' })));
+  expect(cancel!.messages).toHaveLength(1);
+  expect(message!.resume).toBeUndefined();
   expect(agent.interrupts()).toEqual([]);
 
-  await agent.edit(agent.messages()[1]!, 'Later');
+  await agent.edit(agent.messages()[2]!, 'Later');
   expect(server.last.resume).toBeUndefined();
   expect(server.last.threadId).not.toBe(agent.threadId());
 });

@@ -1,15 +1,20 @@
 /** Exclusive Web Locks, which jsdom lacks. */
 export function installLocks() {
   const queues = new Map<string, Promise<unknown>>();
+  const held = new Set<string>();
   const locks = {
     waiting: 0,
     remove: () => Reflect.deleteProperty(navigator, 'locks'),
-    async request(name: string, { signal }: LockOptions, use: () => Promise<unknown>) {
-      locks.waiting++;
-      const take = () => {
-        locks.waiting--;
+    query: async () => ({ held: [...held].map((name) => ({ name })) }),
+    async request(name: string, { signal, ifAvailable }: LockOptions, use: (lock: object | null) => Promise<unknown>) {
+      if (ifAvailable && held.has(name)) return use(null);
+      const waits = +held.has(name);
+      locks.waiting += waits;
+      const take = async () => {
+        locks.waiting -= waits;
         signal?.throwIfAborted();
-        return use();
+        held.add(name);
+        return Promise.resolve(use({ name })).finally(() => held.delete(name));
       };
       const done = Promise.resolve(queues.get(name)).then(take, take);
       queues.set(name, done);

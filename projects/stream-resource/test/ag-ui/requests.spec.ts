@@ -25,6 +25,7 @@ it('posts the state, the context and the browser tools to apiUrl, with the heade
 
   expect(fetch.mock.calls).toMatchObject([['/agent', { method: 'POST', headers: { authorization: 'Bearer me' } }]]);
   expect(server.last).toEqual({
+    protocolVersion: '1.0',
     threadId: agent.threadId(),
     runId: expect.any(String),
     messages: [{ id: agent.messages()[0]!.id, role: 'user', content: 'Hi' }],

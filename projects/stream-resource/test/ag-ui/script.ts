@@ -45,10 +45,11 @@ export class Live {
   readonly body = new ReadableStream<Uint8Array>({ start: (controller) => void (this.controller = controller) });
   declare private controller: ReadableStreamDefaultController<Uint8Array>;
 
-  /** Resolves once the page has read them. */
+  /** Resolves once the page has read them. As on a server, the stream closes after `RUN_FINISHED`. */
   async send(...events: (Event | Event[])[]) {
     this.controller.enqueue(new TextEncoder().encode(frames(events.flat())));
     await eventually(() => this.controller.desiredSize !== 0);
+    if (events.flat().at(-1)?.type === 'RUN_FINISHED' && this.controller.desiredSize) this.close();
     await new Promise((resolve) => setTimeout(resolve));
   }
 

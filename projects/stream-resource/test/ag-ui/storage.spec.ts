@@ -293,10 +293,8 @@ it('keeps users apart, in storage and in memory', async () => {
   }
   const list = await listIn(unstored, { userKey });
   expect(list.threads()).toHaveLength(1);
-  for (const user of [null, 'ann/1']) {
-    userKey.set(user);
-    unstored.tab.injector.get(ApplicationRef).tick();
-  }
+  userKey.set(null);
+  unstored.tab.injector.get(ApplicationRef).tick();
   await list.reload();
   expect(list.threads()).toEqual([]);
   expect(rows((await load({ userKey: 'ann/1', threadId })).agent)).toHaveLength(2);

@@ -3,6 +3,7 @@ import {
   type MessageInput,
   type ThreadInfo,
   type ThreadState,
+  ɵmergeMessages,
   ɵtoList,
   ɵtoWireMessage,
   ɵtypeOf,
@@ -146,13 +147,11 @@ export function setTasks(state: ThreadState, tasks: readonly Task[]): void {
 }
 
 function addMessages(stored: unknown, added: unknown): Values[] {
-  const messages = new Map((ɵtoList(stored) as Values[]).map((message) => [message['id'] ?? message, message]));
-  for (const given of ɵtoList(added).map(ɵtoWireMessage)) {
-    const { role, ...fields } = given;
-    const message = { ...fields, type: ɵtypeOf(given), id: given['id'] ?? ɵuuid() };
-    if (message.type !== 'remove') messages.set(message.id, message);
-    else if (message.id === '__remove_all__') messages.clear();
-    else messages.delete(message.id);
-  }
-  return [...messages.values()];
+  const update = ɵtoList(added)
+    .map(ɵtoWireMessage)
+    .map((given) => {
+      const { role, ...fields } = given;
+      return { ...fields, type: ɵtypeOf(given), id: given['id'] ?? ɵuuid() };
+    });
+  return ɵmergeMessages(ɵtoList(stored) as Values[], update);
 }

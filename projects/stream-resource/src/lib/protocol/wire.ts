@@ -18,6 +18,8 @@ export interface Interrupt<Value = unknown> {
   value: Value;
   /** A JSON Schema for the answer, if the graph gave one to `interrupt()`. */
   responseSchema?: Record<string, unknown>;
+  /** The server takes no new message until this has its answer. Otherwise a message cancels it. */
+  blocksInput?: boolean;
 }
 
 /** LangGraph's settings for one run. */

@@ -21,7 +21,7 @@ export function createMember(
   const target = { assistantId, messagesKey, streamMode, toolProgress, isLean: asksForLean && !!channels };
   return {
     ...listeners,
-    backend: transport.ɵbackend?.(target) ?? createLangGraphBackend(transport, target),
+    backend: 'ɵbackend' in transport ? transport.ɵbackend(target) : createLangGraphBackend(transport, target),
     credentials,
     asksForLean,
     channels,

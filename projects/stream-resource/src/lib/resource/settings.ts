@@ -3,10 +3,11 @@ import { advise, signedOut, StreamResourceError, usageError } from '../protocol/
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { type ExchangeOptions, headerEntries, type RequestHeaders } from '../transport/http';
+import type { StreamTransport } from '../transport/stream-transport';
 import { fingerprint } from './credentials';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
-import type { ProtocolTransport } from './protocol';
+import type { ProtocolConnection } from './protocol';
 import { watchUser } from './sessions';
 import { CONFIG, FEATURE_FETCH, OVERRIDES, type Settings } from './tokens';
 
@@ -43,7 +44,11 @@ export function apiUrlOf({ apiUrl = '/api' }: ConnectionOptions): string {
 }
 
 /** A transport for the user who is signed in now. It sends nothing once another is. */
-export function createTransport(injector: Injector, options: ConnectionOptions, apiUrl: string): ProtocolTransport {
+export function createTransport(
+  injector: Injector,
+  options: ConnectionOptions,
+  apiUrl: string,
+): StreamTransport | ProtocolConnection {
   const { transport, headers, maxEventBytes, reconnect } = options;
   const refuse = (): Promise<Response> =>
     Promise.reject(

@@ -11,7 +11,8 @@ export interface EventReader {
   next(): StreamEvent | undefined;
 }
 
-export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
+/** @param parseData For a protocol other than LangGraph's. */
+export function createEventReader(maxEventBytes = 64 * 2 ** 20, parseData?: (text: string) => unknown): EventReader {
   let events: StreamEvent[] = [];
   let taken = 0;
   let tooLarge = false;
@@ -21,7 +22,8 @@ export function createEventReader(maxEventBytes = 64 * 2 ** 20): EventReader {
   function onEvent({ event = 'message', data, id }: EventSourceMessage): void {
     // The parser limits only what it buffers, and counts characters, of which each takes up to three bytes.
     tooLarge ||= data.length * 3 > maxEventBytes && new TextEncoder().encode(data).length > maxEventBytes;
-    const parse = event.startsWith('messages') ? parseToken : event === 'values' ? parseState : parseJson;
+    const parse =
+      parseData ?? (event.startsWith('messages') ? parseToken : event === 'values' ? parseState : parseJson);
     if (!tooLarge) events.push({ event: detach(event), data: parse(data), id: id && detach(id) });
   }
 

@@ -33,4 +33,4 @@ export interface ListEdit<Item> {
 }
 
 /** Gives the transport for one request. Throws if that is no longer wanted, or would go out as another user. */
-export type Connect = (signal: AbortSignal) => StreamTransport;
+export type Connect = (signal: AbortSignal) => Partial<StreamTransport>;

@@ -1,0 +1,103 @@
+// What a run starts from. Decisions only: nothing is stored or sent here.
+import { StreamResourceError } from 'stream-resource';
+import { withAppMessages } from '../conversation/messages';
+import {
+  answersTo,
+  isRejection,
+  type Question,
+  withAnswersAsResults,
+  withEditedCalls,
+  withRejectedCalls,
+} from '../conversation/questions';
+import type { Conversation } from '../conversation/types';
+import { withoutMessages } from '../conversation/values';
+import type { ProtocolAnswer } from '../definition';
+import { asJson, getOwn, isRecord, type RunSpec, toList, type Values } from '../engine';
+import { pendingQuestions, type Standing } from '../store/checkpoint';
+
+export interface Plan {
+  /** With the run's input. */
+  conversation: Conversation;
+  /** The questions and their answers so far, which stay stored until the server has acted on them. */
+  held: Pick<Standing, 'questions' | 'answers'>;
+  /** For the protocol. Absent while some question has no answer, since servers take them only all at once. */
+  answers: ProtocolAnswer[] | undefined;
+  /** It brings new input, and so leaves the last turn behind. */
+  movesOn: boolean;
+}
+
+export function bringsInput({ input, command, continues }: RunSpec): boolean {
+  return !!input && !command && !continues;
+}
+
+/** The questions that new input cancels. Throws if one of them cannot be. */
+export function questionsPassed(from: Standing): Question[] {
+  const open = pendingQuestions(from).length ? from.questions! : [];
+  if (open.some(({ blocksInput }) => blocksInput)) throw waitsForAnswer();
+  return open.filter(({ form }) => form !== 'tool');
+}
+
+export function waitsForAnswer(): StreamResourceError {
+  return new StreamResourceError('busy', 'The agent waits for an answer, and takes no other input until it has one.');
+}
+
+/** @param passed The questions that the input cancels. */
+export function planInput(from: Conversation, passed: readonly Question[], input: Values | null, key: string): Plan {
+  const answers = answersTo(passed);
+  const rejections = answers.filter(isRejection);
+  const messages = rejections.length
+    ? withAnswersAsResults(withRejectedCalls(from.messages, rejections), rejections)
+    : from.messages;
+  return { conversation: withInput({ ...from, messages }, input, key), held: {}, answers, movesOn: true };
+}
+
+/** A run that only cancels. If it is cut short, the questions still stand. */
+export function planCancel(from: Conversation, { questions }: Standing, passed: readonly Question[]): Plan {
+  return { conversation: from, held: { questions }, answers: answersTo(passed), movesOn: false };
+}
+
+/** An answer, or a run that carries on from where the thread stands. */
+export function planResume(
+  from: Conversation,
+  standing: Standing,
+  { input, command }: Pick<RunSpec, 'input' | 'command'>,
+  key: string,
+): Plan {
+  if (command?.goto) throw new StreamResourceError('usage', 'Only LangGraph has goto. Put the choice in the state.');
+  const conversation = withInput(from, input, key);
+  const { questions } = standing;
+  if (!questions) return { conversation, held: {}, answers: [], movesOn: false };
+  const held = { questions, answers: { ...standing.answers, ...copyAsJson(command?.answers) } };
+  if (pendingQuestions(held).length) return { conversation, held, answers: undefined, movesOn: false };
+  const all = answersTo(questions, held.answers);
+  const results = all.filter(({ kind }) => kind === 'tool');
+  const messages = withAnswersAsResults(withEditedCalls(conversation.messages, all), results);
+  const answers = all.filter(({ kind }) => kind !== 'tool');
+  return { conversation: { ...conversation, messages }, held, answers, movesOn: false };
+}
+
+/** Each key of the input replaces that of the state, as only a graph has reducers. */
+export function withInput(from: Conversation, input: Values | null, messagesKey: string): Conversation {
+  const changes = copyAsJson(withoutMessages(input, messagesKey));
+  const given = toList(getOwn(input ?? {}, messagesKey));
+  return {
+    ...from,
+    messages: given.length ? withAppMessages(from.messages, given) : from.messages,
+    state: Object.keys(changes).length ? overlay(from.state, changes) : from.state,
+  };
+}
+
+/** The keys of `top` over those of `base`. A spread would drop the digits that `base` has noted for large integers. */
+export function overlay(base: unknown, top: unknown): Values {
+  const sides = [base, top].filter(isRecord);
+  const merged: Values = { ...sides[0], ...sides[1] };
+  for (const symbol of Object.getOwnPropertySymbols(merged)) {
+    Reflect.set(merged, symbol, Object.assign(Object.create(null), ...sides.map((side) => Reflect.get(side, symbol))));
+  }
+  return merged;
+}
+
+/** As a server would have it: JSON, and out of the caller's reach. */
+export function copyAsJson(values: object | undefined): Values {
+  return asJson(values ?? {}) as Values;
+}
