@@ -63,18 +63,22 @@ test.describe('an approval', () => {
   test.describe('offline', () => {
     test.use({ expectedErrors: /Failed to load resource: net::ERR_/ });
 
-    test('sends no email when Approve fails, Reject fails and the user retries', async ({ chat, context, page }) => {
+    test('sends no email when Approve fails, Reject fails and the user rejects again', async ({
+      chat,
+      context,
+      page,
+    }) => {
       const failure = page.getByRole('main').getByRole('alert');
       await context.setOffline(true);
       await chat.button('Approve').click();
       await expect(failure).toContainText('cannot be reached');
       await chat.button('Reject').click();
       await chat.button('Reject').click();
-      await expect(chat.button('Approve')).toBeVisible();
+      await expect(chat.group('Approval')).toContainText('Not sent');
       await expect(failure).toContainText('cannot be reached');
 
       await context.setOffline(false);
-      await chat.button('Retry').click();
+      await chat.button('Reject').click();
       await expect(chat.answers.last()).toContainText('That did not go ahead');
       await chat.settled();
       await expect(failure).toHaveCount(0);
@@ -88,9 +92,12 @@ test.describe('an approval', () => {
       await chat.button('Edit').click();
       await page.getByLabel('subject').fill('Tea');
       await chat.button('Approve with changes').click();
-      await expect(chat.button('Retry')).toBeVisible();
-      await chat.button('Edit').click();
+      await expect(chat.group('Approval')).toContainText('Not sent');
       await expect(page.getByLabel('subject')).toHaveValue('Tea');
+      await expect(chat.button('Retry')).toHaveCount(0);
+      await context.setOffline(false);
+      await page.getByLabel('subject').press('Enter');
+      await expect(chat.answers.last()).toHaveText('Sent "Tea" to ada@example.com.');
     });
   });
 });

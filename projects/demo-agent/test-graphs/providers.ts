@@ -1,5 +1,7 @@
 import type { BaseChatModel } from '@langchain/core/language_models/chat_models';
-import { knob, singleNode } from './parts.js';
+import { createAgent, createMiddleware, humanInTheLoopMiddleware, tool } from 'langchain';
+import { z } from 'zod';
+import { echoReply, knob, model, pause, singleNode } from './parts.js';
 
 const settings = { model: 'mock', apiKey: 'none', maxRetries: 0 };
 
@@ -23,9 +25,28 @@ const MODELS = {
     new (await import('@langchain/mistralai')).ChatMistralAI({ ...settings, serverURL }),
 };
 
-/** Answers through the LangChain package that `provider` names, from a mock of its API on the loopback `port`. */
+/** The LangChain package that `provider` names, calling a mock of its API on the loopback `port`. */
+function providerModel(): Promise<BaseChatModel> {
+  return MODELS[knob<keyof typeof MODELS>('provider', 'completions')](`http://127.0.0.1:${Number(knob('port', 0))}`);
+}
+
 export const provider = singleNode(async ({ messages }) => {
-  const create = MODELS[knob<keyof typeof MODELS>('provider', 'completions')];
-  const model = await create(`http://127.0.0.1:${Number(knob('port', 0))}`);
-  return { messages: [await model.withRetry({ stopAfterAttempt: knob('attempts', 1) }).invoke(messages)] };
+  const retrying = (await providerModel()).withRetry({ stopAfterAttempt: knob('attempts', 1) });
+  return { messages: [await retrying.invoke(messages)] };
+});
+
+/** An agent on that model, with a tool that takes a minute and one that needs an approval. */
+export const providerAgent = createAgent({
+  model: model(echoReply),
+  tools: [
+    tool(() => pause(60_000), { name: 'slow', schema: z.object({}) }),
+    tool(() => 'Done', { name: 'guarded', schema: z.object({}) }),
+  ],
+  middleware: [
+    createMiddleware({
+      name: 'provider',
+      wrapModelCall: async (request, next) => next({ ...request, model: await providerModel() }),
+    }),
+    humanInTheLoopMiddleware({ interruptOn: { guarded: true } }),
+  ],
 });

@@ -84,6 +84,22 @@ export const approval = createAgent({
   ],
 });
 
+export const approvalPerCall = createAgent({
+  model: model(calling(() => [62, 7].map((euros, at) => ({ name: at ? 'tip' : 'refund', args: { euros } })))),
+  tools: ['refund', 'tip'].map((name) =>
+    tool(({ euros }: { euros: number }) => `${name} ${euros}`, {
+      name,
+      schema: z.object({ euros: z.number().positive() }),
+    }),
+  ),
+  middleware: [
+    humanInTheLoopMiddleware({
+      interruptMode: 'per_call',
+      interruptOn: { refund: true, tip: { allowedDecisions: ['reject'] } },
+    }),
+  ],
+});
+
 const worker = new StateGraph(MessagesAnnotation)
   .addSequence({
     work: answers(({ prompt }) => ({ text: `Notes on ${prompt}.` })),

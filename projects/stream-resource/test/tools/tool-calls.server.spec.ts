@@ -63,7 +63,7 @@ it('closeToolCalls closes a call whose approval the user passes by', async () =>
   const agent = await tab('approval', { closeToolCalls: true }).refresh(await server.seed('approval', 'one'));
   await agent.submit(user('two'));
   expect(agent.messages().map(({ type }) => type)).toEqual(['human', 'ai', 'tool', 'human', 'ai']);
-  expect(statuses(agent)).toEqual(['send_email error', 'send_email interrupted']);
+  expect(statuses(agent)).toEqual(['send_email cancelled', 'send_email interrupted']);
 });
 
 describe('after a stop in the middle of a tool', () => {

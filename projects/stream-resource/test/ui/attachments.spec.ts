@@ -34,12 +34,16 @@ describe('a text file', () => {
   it.each([
     ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
-    ['UTF-16 without a byte-order mark', Buffer.from('a,b\r\n', 'utf16le')],
     ['Windows-1252', Buffer.from('Caf\xe9,5 \x80', 'latin1')],
   ])('in %s is refused, with the cause and the cure', async (_, bytes) => {
     const { composer } = await attach([new File([bytes], 'a.csv')]);
     expect(await composer.getNotices()).toEqual([NOT_UTF8]);
     expect(await composer.getAttachments()).toEqual([]);
+  });
+
+  it('in UTF-16 without a byte-order mark is refused for its NUL characters', async () => {
+    const { composer } = await attach([new File([Buffer.from('a,b', 'utf16le')], 'a.csv')]);
+    expect(await composer.getNotices()).toEqual([expect.stringMatching(/^a.csv holds NUL characters.*UTF-8/)]);
   });
 
   it('is refused when it is empty or past the limit, and the others stay', async () => {

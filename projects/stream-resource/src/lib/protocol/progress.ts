@@ -40,7 +40,7 @@ export interface ToolCall<Name extends string = string, Args = Record<string, un
   name: Name;
   /** Grows while `status` is `streaming`, so any field may still be missing or cut short. */
   args: Args;
-  /** `cancelled`: the run ended, or the conversation moved on, without a result. */
+  /** `cancelled`: the run ended, or the conversation moved on, before the tool gave a result. */
   status: 'streaming' | 'pending' | 'interrupted' | 'done' | 'error' | 'cancelled';
   result: BaseMessage | undefined;
   /** The arguments as the model wrote them, where they are not JSON. `status` is then `error`. */

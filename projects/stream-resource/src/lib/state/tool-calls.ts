@@ -1,4 +1,4 @@
-import { asString, isRecord, toList } from '../protocol/json';
+import { asString, isRecord, parseJson, toList } from '../protocol/json';
 import type { BaseMessage, MessageToolCall } from '../protocol/messages';
 import type { ToolCall } from '../protocol/progress';
 import { isEqual, shareFields, shareItems } from './share';
@@ -71,11 +71,23 @@ function pair(messages: readonly BaseMessage[], open: OpenCallStatus): ToolCall[
     for (const call of callsIn(message, open).reverse()) {
       const result = (call.result = results.get(call.id));
       results.delete(call.id);
-      if (result && call.status !== 'error') call.status = result.status === 'error' ? 'error' : 'done';
+      if (result && call.status !== 'error') call.status = statusOf(result);
       calls.push(call);
     }
   }
   return calls.reverse();
+}
+
+function statusOf({ id, status, text }: BaseMessage): ToolCall['status'] {
+  // `closeToolCalls` wrote this result, in the place of one that never came.
+  if (String(id).startsWith('closed-')) return 'cancelled';
+  return status === 'error' || isOnlyAnError(text) ? 'error' : 'done';
+}
+
+/** Whether a result is only `{ "error": "…" }`. A graph stores a browser tool's failure so, as a success. */
+function isOnlyAnError(result: string): boolean {
+  const parsed = /^\{\s*"error"\s*:\s*"/.test(result) && parseJson(result);
+  return isRecord(parsed) && Object.keys(parsed).length === 1;
 }
 
 /** A message's calls, without results. What a provider runs by itself leaves entries that have no name. */

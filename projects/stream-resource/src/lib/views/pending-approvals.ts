@@ -55,7 +55,8 @@ const PYTHON: Spelling = {
 type Spelling = typeof JS;
 
 /**
- * The tool calls that LangChain's human-in-the-loop middleware holds back, alike from JS and Python.
+ * The tool calls that LangChain's human-in-the-loop middleware holds back, alike from JS and Python, and
+ * in either `interruptMode`.
  * Other interrupts are left out. An entry keeps its identity while its interrupt does.
  *
  * ```ts
@@ -80,10 +81,12 @@ export function pendingApprovals(agent: ApprovalSource | Signal<ApprovalSource>)
 
 /** One approval, or none for an interrupt of another kind. */
 function approvalIn(interrupt: Interrupt, ref: ApprovalSource): Approval[] {
-  const { id, value } = interrupt;
+  const { id, value, responseSchema } = interrupt;
   if (!isRecord(value)) return [];
-  const spelling = value[PYTHON.actions] ? PYTHON : JS;
-  const actions = readActions(value, spelling);
+  const isPerCall = value['type'] === 'tool_approval';
+  // With `interruptMode: 'per_call'`, JS too wants `edited_action`.
+  const spelling = isPerCall || value[PYTHON.actions] ? PYTHON : JS;
+  const actions = isPerCall ? [readCall(value, responseSchema)] : readActions(value, spelling);
   if (!actions.length || actions.some(({ name }) => !name)) return [];
 
   async function decide(decisions: readonly ApprovalDecision[]): Promise<RunOutcome> {
@@ -94,7 +97,7 @@ function approvalIn(interrupt: Interrupt, ref: ApprovalSource): Approval[] {
     );
     try {
       // A copy, since the request goes out later, and a form may change the arguments until then.
-      return ref.resumeAll({ [id]: asJson({ decisions: spelt }) });
+      return ref.resumeAll({ [id]: asJson(isPerCall ? spelt[0] : { decisions: spelt }, value) });
     } catch (problem) {
       return { status: 'error', error: toStreamError(problem) };
     }
@@ -105,17 +108,45 @@ function approvalIn(interrupt: Interrupt, ref: ApprovalSource): Approval[] {
 function readActions(request: Values, spelling: Spelling): ApprovalAction[] {
   const reviews = toList(request[spelling.reviews]).filter(isRecord);
   return toList(request[spelling.actions]).map((item) => {
-    const { name, args, description } = recordIn(item) ?? {};
-    const review = reviews.find((candidate) => candidate[spelling.name] === name) ?? {};
-    return {
-      name: asString(name) ?? '',
-      args: recordIn(asJson(args)) ?? {},
-      description: asString(description),
-      // A graph that builds the request itself may leave out the reviews.
-      allowed: toList(review[spelling.allowed] ?? ['approve', 'edit', 'reject']) as ApprovalDecision['type'][],
-      argsSchema: recordIn(review[spelling.schema]),
-    };
+    const call = recordIn(item) ?? {};
+    const review = reviews.find((candidate) => candidate[spelling.name] === call['name']) ?? {};
+    return toAction(call, review[spelling.allowed], recordIn(review[spelling.schema]));
   });
+}
+
+/** The schema of the answer has an alternative for each decision that the call admits. */
+function readCall(call: Values, schema: Values = {}): ApprovalAction {
+  const options = toList(schema['oneOf'] ?? schema['anyOf'] ?? schema);
+  const types = options.map((option) => propertyOf(option, 'type')).map((type) => type?.['const'] ?? type?.['enum']);
+  const allowed = types.flatMap(toList);
+  const args = options.map((option) => propertyOf(propertyOf(option, 'edited_action'), 'args')).find(Boolean);
+  // A `$ref` in the arguments points at the definitions of the whole answer.
+  const { $defs } = schema;
+  return toAction(call, allowed.length ? allowed : undefined, args && $defs ? { $defs, ...args } : args);
+}
+
+function propertyOf(schema: unknown, name: string): Values | undefined {
+  return recordIn(recordIn(recordIn(schema)?.['properties'])?.[name]);
+}
+
+function toAction({ name, args, description }: Values, allowed: unknown, argsSchema?: Values): ApprovalAction {
+  return {
+    name: asString(name) ?? '',
+    args: recordIn(copyOf(args)) ?? {},
+    description: asString(description),
+    // A graph that builds the request itself may not say what it admits.
+    allowed: toList(allowed ?? ['approve', 'edit', 'reject']) as ApprovalDecision['type'][],
+    argsSchema,
+  };
+}
+
+/** An integer past 2^53 keeps the server's digits. One that a transport has already rounded must not pass for exact. */
+function copyOf(args: unknown): unknown {
+  try {
+    return asJson(args, args);
+  } catch {
+    return JSON.parse(JSON.stringify(args));
+  }
 }
 
 function recordIn(value: unknown): Values | undefined {

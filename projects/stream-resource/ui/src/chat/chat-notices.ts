@@ -101,7 +101,9 @@ export class ChatNotices {
 
   /** After these, `retry()` would repeat something else, do nothing, or fail in the same way. */
   protected canRetry(error: StreamResourceError): boolean {
-    const { source, reason } = error;
+    const { code, source, reason } = error;
+    // It would also send an answer that the open question's card may no longer show, so the card's buttons stand in.
+    if (source === 'run' && code !== 'graph' && this.agent().interrupt()) return false;
     return source !== 'history' && source !== 'call' && reason !== 'already-answered' && !isBadThreadId(error);
   }
 }

@@ -16,7 +16,7 @@ import { CancelWarning, wouldCancelInterrupt } from '../interrupts/cancel-warnin
 import { untypedRef } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { contentOf } from '../shared/content';
-import { isPlainEnter, Press, preventDefault } from '../shared/events';
+import { isSendKey, Press, preventDefault } from '../shared/events';
 import { IconButton } from '../shared/icon-button';
 import { CHAT_SCOPE } from '../shared/scope';
 import type { Values } from '../shared/values';
@@ -32,7 +32,7 @@ import {
   isAccepted,
   isTextFile,
   MAX_FILES,
-  NotUtf8Error,
+  NotText,
   readInline,
 } from './files';
 import { SendQueue } from './send-queue';
@@ -110,7 +110,7 @@ export class Composer {
   }
 
   protected onKey(event: KeyboardEvent): void {
-    if (!isPlainEnter(event)) return;
+    if (!isSendKey(event)) return;
     preventDefault(event);
     this.submit();
   }
@@ -143,7 +143,7 @@ export class Composer {
       if (problem) draft.problems.update((problems) => [...new Set(problems).add(problem)]);
       else
         void draft.attach(file, this.uploadFor(file) ?? this.inline, (error) =>
-          this.labels()[error instanceof NotUtf8Error ? 'fileNotUtf8' : 'fileFailed'](file.name),
+          this.labels()[error instanceof NotText ? error.label : 'fileFailed'](file.name),
         );
     }
   }

@@ -19,8 +19,12 @@ export const MAX_FILES = 10;
 /** How each format starts, in base64. */
 const IMAGE_STARTS = { 'image/png': 'iVBORw0KGg', 'image/jpeg': '/9j/', 'image/gif': 'R0lGOD', 'image/webp': 'UklGR' };
 
-/** A file that is named as text is not text in UTF-8. */
-export class NotUtf8Error extends Error {}
+/** A file is named as text, but cannot be read as that. */
+export class NotText extends Error {
+  constructor(readonly label: 'fileNotUtf8' | 'fileHasNul') {
+    super(label);
+  }
+}
 
 /** As a file input reads `accept`. It checks only what is picked, and only as a hint. */
 export function isAccepted({ name, type }: File, accept: string): boolean {
@@ -40,8 +44,7 @@ export function isTextFile(file: File): boolean {
 
 /** The file as a block that LangChain's provider packages pass on, in both JS and Python. */
 export async function readInline(file: File): Promise<ContentBlock> {
-  if (isTextFile(file))
-    return ɵtextFileBlock(file.name, decode((await read(file, 'readAsArrayBuffer')) as ArrayBuffer));
+  if (isTextFile(file)) return ɵtextFileBlock(file.name, await readText(file));
   const address = String(await read(file, 'readAsDataURL'));
   const data = address.slice(address.indexOf(',') + 1);
   if (file.type.startsWith('image/')) {
@@ -60,15 +63,17 @@ export async function readInline(file: File): Promise<ContentBlock> {
   };
 }
 
-function decode(bytes: ArrayBuffer): string {
+async function readText(file: File): Promise<string> {
+  const bytes = (await read(file, 'readAsArrayBuffer')) as ArrayBuffer;
+  let text: string;
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    // No text holds a NUL, and Postgres cannot store one.
-    if (!text.includes('\0')) return text;
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    // Told below.
+    throw new NotText('fileNotUtf8');
   }
-  throw new NotUtf8Error();
+  // Postgres cannot store a NUL, so the server would fail the run.
+  if (text.includes('\0')) throw new NotText('fileHasNul');
+  return text;
 }
 
 /** jsdom, in which apps run their tests, has no `File.arrayBuffer()`. */

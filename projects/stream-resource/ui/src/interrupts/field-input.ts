@@ -1,6 +1,6 @@
-import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, input, output } from '@angular/core';
 import { injectLabels } from '../shared/chat-ui';
-import { Autofocus } from '../shared/events';
+import { Autofocus, isPlainEnter, isSendKey, preventDefault } from '../shared/events';
 import { toText } from '../shared/values';
 import type { Field } from './field';
 
@@ -42,14 +42,16 @@ let nextId = 0;
           [attr.aria-invalid]="!!one.problem()"
           [attr.aria-describedby]="id + '-notes'"
           [value]="one.text()"
+          [attr.enterkeyhint]="one.isOneLine() && !one.settings.isMessage ? 'send' : null"
           (input)="type(box.value)"
+          (keydown)="onKey($event)"
         ></textarea>
       </div>
     }
     <div [id]="id + '-notes'" [hidden]="!one.description && !one.problem()">
       <p class="sr-note">{{ one.description }}</p>
       @if (one.problem(); as problem) {
-        <p class="sr-problem" role="alert">{{ labels()[problem] }}</p>
+        <p class="sr-problem" role="alert">{{ problem(labels()) }}</p>
       }
     </div>
     @if (one.kind === 'free') {
@@ -95,6 +97,8 @@ let nextId = 0;
 export class FieldInput {
   readonly field = input.required<Field>();
   readonly takesFocus = input(false);
+  /** The user pressed Enter to submit the form. */
+  readonly submitted = output();
 
   protected readonly labels = injectLabels();
   protected readonly id = `sr-field-${nextId++}`;
@@ -103,6 +107,14 @@ export class FieldInput {
     const { kind, label } = this.field();
     return kind === 'json' ? this.labels().jsonField(label) : label;
   });
+
+  protected onKey(event: KeyboardEvent): void {
+    const field = this.field();
+    if (!(field.settings.isMessage ? isSendKey(event) : field.isOneLine() && isPlainEnter(event))) return;
+    preventDefault(event);
+    // Enter on the Edit button moves the focus here, and may still be held down.
+    if (!event.repeat) this.submitted.emit();
+  }
 
   protected type(text: string): void {
     this.field().text.set(text);

@@ -1,19 +1,26 @@
-import {
-  afterNextRender,
-  ElementRef,
-  inject,
-  InjectionToken,
-  Injector,
-  type Signal,
-  signal,
-  type WritableSignal,
-} from '@angular/core';
-import { firstText, listOf, recordOf, toText, type Values } from '../shared/values';
+import { afterNextRender, ElementRef, inject, Injector, signal, type WritableSignal } from '@angular/core';
+import { ɵparseJson } from 'stream-resource';
+import { exactJson, firstText, listOf, recordOf, toText, type Values } from '../shared/values';
+import { choicesOf, hasTypeOf, optionsOf, type Problem, problemWith, typeOf } from './schema';
+import { hasOnlyExactNumbers, isDecimal, isExact, withLineEndsOf, withPlainLineEnds } from './typed-text';
 
-type Kind = 'string' | 'number' | 'integer' | 'choice' | 'json' | 'free';
-type Problem = 'required' | 'notNumber' | 'notInteger' | 'notJson' | 'tooManyDigits';
+/** A `free` field is text or JSON, as the user chooses. */
+type Kind = 'string' | 'number' | 'choice' | 'json' | 'free';
 
-/** One input of a form, with what the user has typed into it. A `free` one is text or JSON, as the user chooses. */
+/** Longer text is prose, in which Enter starts a new line. */
+const LINE_LENGTH = 100;
+
+interface FieldSettings {
+  isRequired: boolean;
+  /** The object that holds the value which the field starts with, under the field's name. */
+  values?: Values;
+  /** The schema into which a `$ref` points. */
+  root?: unknown;
+  /** It takes the user's own words, as the composer does. */
+  isMessage?: boolean;
+}
+
+/** One input of a form, with what the user has typed into it. */
 export class Field {
   readonly label: string;
   readonly description: string | undefined;
@@ -24,104 +31,112 @@ export class Field {
   readonly text: WritableSignal<string>;
   readonly isJson: WritableSignal<boolean>;
   readonly problem = signal<Problem | undefined>(undefined);
-  private readonly initialText: string;
+  /** It is given back as it is, unless the user changes the text. */
+  private readonly initial: { value: unknown; text: string; isJson: boolean };
+  private readonly admitsString: boolean;
   /** Strict schemas require every property, and admit `null` for one that is left out. */
   private readonly emptyValue: null | undefined;
 
-  /** @param value What the field starts with, and gives back as it is unless the user changes it. */
   constructor(
     readonly name: string,
-    schema: Values,
-    isRequired: boolean,
-    private readonly value: unknown = schema['default'],
+    private readonly schema: Values,
+    readonly settings: FieldSettings,
   ) {
-    const rules = withoutNull(schema);
-    const type = [rules['type']].flat().find((name) => name !== 'null') ?? (value == null ? undefined : typeof value);
-    this.emptyValue = isRequired && admitsNull(schema) ? null : undefined;
+    const { isRequired, values = {}, root = schema } = settings;
+    const value = Object.hasOwn(values, name) ? values[name] : schema['default'];
+    const all = optionsOf(schema, root);
+    const options = all.filter(({ type }) => type !== 'null');
+    this.emptyValue = isRequired && options.length < all.length ? null : undefined;
     this.isRequired = isRequired && this.emptyValue !== null;
     this.label = firstText(schema['title']) ?? name;
     this.description = firstText(schema['description']);
-    this.choices = type === 'boolean' ? [true, false] : listOf(rules['enum']);
-    this.kind = this.choices.length ? 'choice' : kindOf(type);
-    this.initialText = this.textOf(value);
-    this.text = signal(this.initialText);
-    this.isJson = signal(this.kind === 'json');
+    this.admitsString = options.some(({ type }) => type === 'string');
+    const typed = options.map((option) => (value == null ? option : { type: typeOf(value), ...option }));
+    this.choices = typed.every((option) => choicesOf(option).length) ? typed.flatMap(choicesOf) : [];
+    this.kind = this.choices.length ? 'choice' : kindOf(typed, value);
+    const isJson = this.kind === 'json' || (this.kind === 'free' && value != null && typeof value !== 'string');
+    this.initial = { value, isJson, text: this.textOf(value, isJson) };
+    this.text = signal(this.initial.text);
+    this.isJson = signal(isJson);
+  }
+
+  /** Whether Enter has no use in it but to submit the form. */
+  isOneLine(): boolean {
+    return (
+      !this.isJson() && this.initial.text.length <= LINE_LENGTH && !(this.initial.text + this.text()).includes('\n')
+    );
   }
 
   /** The value, or `undefined` for none. Sets `problem`. */
   read(): unknown {
-    const value = this.parse();
-    if (holdsRoundedNumber(value)) this.problem.set('tooManyDigits');
+    const { value, problem } = this.parse(this.text());
+    const isBlank = value == null || (typeof value === 'string' && !value.trim());
+    // Models write `null` and `''` for what they leave out, and that is not the user's to mend.
+    const isLeftOut = isBlank && (value === undefined || value === this.initial.value);
+    const isMissing = this.isRequired && (value === undefined || (isBlank && !isLeftOut));
+    const broken = isLeftOut ? undefined : problemWith(value, this.schema, this.settings.root ?? this.schema);
+    this.problem.set(problem ?? (isMissing ? (labels) => labels.required : broken));
     return value;
   }
 
-  private parse(): unknown {
-    const text = this.text();
-    this.problem.set(this.isRequired && !text.trim() ? 'required' : undefined);
-    if (text === this.initialText) return this.value === undefined ? this.emptyValue : this.value;
-    if (!text.trim()) return this.kind === 'string' && this.emptyValue !== null ? text : this.emptyValue;
-    if (this.kind === 'choice') return this.choices[Number(text)];
-    if (this.kind === 'number' || this.kind === 'integer') return this.readNumber(Number(text));
-    try {
-      return this.isJson() ? JSON.parse(text) : text;
-    } catch {
-      return this.problem.set('notJson');
+  private parse(text: string): { value?: unknown; problem?: Problem } {
+    const { value } = this.initial;
+    if (text === this.initial.text && this.isJson() === this.initial.isJson) {
+      if (value === undefined) return { value: this.emptyValue };
+      return exactJson(value, this.settings.values) ? { value } : { problem: (labels) => labels.tooManyDigits };
     }
+    if (!text.trim()) return { value: this.kind === 'string' && this.emptyValue !== null ? text : this.emptyValue };
+    if (this.kind === 'choice') return { value: this.choices[Number(text)] };
+    if (this.kind === 'number') return this.parseNumber(text.trim());
+    if (!this.isJson()) return { value: typeof value === 'string' ? withLineEndsOf(value, text) : text };
+    const parsed = ɵparseJson(text);
+    if (parsed === undefined) return { problem: (labels) => labels.notJson };
+    return hasOnlyExactNumbers(text) ? { value: parsed } : { problem: (labels) => labels.tooManyDigits };
   }
 
-  private readNumber(number: number): number {
-    if (!Number.isFinite(number)) this.problem.set('notNumber');
-    else if (this.kind === 'integer' && !Number.isInteger(number)) this.problem.set('notInteger');
-    return number;
+  private parseNumber(text: string): { value?: unknown; problem?: Problem } {
+    const isNumber = isDecimal(text) && isExact(text);
+    // Where a string is allowed, `008` keeps its zeros.
+    if (this.admitsString && (!isNumber || /^(\+|-?0\d)/.test(text))) return { value: text };
+    if (isNumber) return { value: Number(text) };
+    return { problem: (labels) => (isDecimal(text) ? labels.tooManyDigits : labels.notNumber) };
   }
 
-  private textOf(value: unknown): string {
+  private textOf(value: unknown, isJson: boolean): string {
     if (this.kind === 'choice') return this.choices.includes(value) ? String(this.choices.indexOf(value)) : '';
     if (value == null) return '';
-    return this.kind === 'json' && typeof value === 'string' ? JSON.stringify(value) : toText(value);
+    return isJson && typeof value === 'string'
+      ? JSON.stringify(value)
+      : withPlainLineEnds(toText(value, this.settings.values));
   }
 }
 
-/** Parsing rounds an integer past 2^53, be it the server's or the user's, and a rounded id is another thing's id. */
-function holdsRoundedNumber(value: unknown): boolean {
-  const parts = [value];
-  for (const part of parts) {
-    // A round number such as 6.02e23 has lost nothing.
-    if (typeof part === 'number' && Math.abs(part) > Number.MAX_SAFE_INTEGER && /\d{15}/.test(`${part}`)) return true;
-    if (typeof part === 'object') for (const inner of Object.values(part ?? {})) parts.push(inner);
-  }
-  return false;
-}
-
-function kindOf(type: unknown): Kind {
-  if (type === 'string' || type === 'number' || type === 'integer') return type;
-  return type ? 'json' : 'free';
-}
-
-function admitsNull(schema: Values): boolean {
-  return [schema, ...listOf(schema['anyOf'])].flatMap((option) => recordOf(option)['type']).includes('null');
-}
-
-/** Pydantic and Zod write an optional value as "this, or null". */
-function withoutNull(schema: Values): Values {
-  const others = listOf(schema['anyOf']).filter((option) => recordOf(option)['type'] !== 'null');
-  return others.length === 1 ? recordOf(others[0]) : schema;
+/** Of several types, a field keeps the one that its value has. */
+function kindOf(options: readonly Values[], value: unknown): Kind {
+  const kinds = options.map(({ type }): Kind => {
+    if (type === 'number' || type === 'integer') return 'number';
+    return type === 'string' ? type : type ? 'json' : 'free';
+  });
+  const kind =
+    kinds[options.findIndex((option) => hasTypeOf(value, option))] ?? (kinds.includes('string') ? 'string' : kinds[0]);
+  const hasOtherKinds = kinds.some((other) => other !== kind);
+  return !kind || (hasOtherKinds && kinds.includes('string') && kind !== 'number') ? 'free' : kind;
 }
 
 /** A field for each property of a JSON Schema, and for each value that it does not name. */
-export function fieldsOf(schema: unknown, values: Values = {}): Field[] {
-  const { properties, required } = recordOf(schema);
+export function fieldsOf(root: unknown, values: Values = {}): Field[] {
+  const { properties, required } = recordOf(root);
   const rules = new Map(Object.entries(recordOf(properties)));
-  const given = new Map(Object.entries(values));
-  return [...new Set([...rules.keys(), ...given.keys()])].map(
-    (name) => new Field(name, recordOf(rules.get(name)), listOf(required).includes(name), given.get(name)),
+  return [...new Set([...rules.keys(), ...Object.keys(values)])].map(
+    (name) => new Field(name, recordOf(rules.get(name)), { isRequired: listOf(required).includes(name), values, root }),
   );
 }
 
-export function readFields(fields: readonly Field[]): Values {
-  return Object.fromEntries(
-    fields.map((field) => [field.name, field.read()]).filter(([, value]) => value !== undefined),
-  );
+/** @param values What the fields started with. It is spread, since it knows the digits of its integers past 2^53. */
+export function readFields(fields: readonly Field[], values: Values = {}): Values {
+  const read = { ...values, ...Object.fromEntries(fields.map((field) => [field.name, field.read()])) };
+  for (const { name } of fields) if (read[name] === undefined) delete read[name];
+  return read;
 }
 
 /** Gives a function that tells whether fields which have been read are valid, and if not focuses the first problem. */
@@ -134,17 +149,3 @@ export function injectValidity(): (fields: readonly Field[]) => boolean {
     return false;
   };
 }
-
-/** Keeps forms while their card is away, as it is from an answer until that fails to send. */
-export class KeptForms {
-  readonly #forms = new Map<string, Field[]>();
-
-  /** A server may use an interrupt's id again for the next question, so the key holds the question too. */
-  get(question: unknown[], create: () => Field[]): Field[] {
-    const key = toText(question);
-    if (!this.#forms.has(key)) this.#forms.set(key, create());
-    return this.#forms.get(key)!;
-  }
-}
-
-export const KEPT_FORMS = /* @__PURE__ */ new InjectionToken<Signal<KeptForms>>('kept forms');

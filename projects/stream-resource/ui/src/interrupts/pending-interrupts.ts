@@ -1,20 +1,21 @@
 import { ChangeDetectionStrategy, Component, computed, inject, input } from '@angular/core';
 import { type Interrupt, pendingApprovals, type RunOutcome } from 'stream-resource';
-import type { Agent } from '../shared/agent';
-import { ChatScope } from '../shared/scope';
+import { untypedRef } from '../shared/agent';
+import { CHAT_SCOPE, ChatScope } from '../shared/scope';
 import { firstText, recordOf, type Values } from '../shared/values';
 import { injectViews } from '../views/find-view';
 import { GuardedView } from '../views/guarded-view';
 import { ApprovalCard } from './approval-card';
-import { KEPT_FORMS, KeptForms } from './field';
+import { KEPT_FORMS, KeptForms } from './kept-forms';
+import { browserToolIn, MissingTool } from './missing-tool';
 import { QuestionsCard } from './questions-card';
 
 /** All that the graph waits for. */
 @Component({
   selector: 'sr-interrupts',
-  imports: [ApprovalCard, GuardedView, QuestionsCard],
+  imports: [ApprovalCard, GuardedView, MissingTool, QuestionsCard],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  providers: [{ provide: KEPT_FORMS, useFactory: () => inject(PendingInterrupts).forms }],
+  providers: [CHAT_SCOPE, { provide: KEPT_FORMS, useFactory: () => inject(PendingInterrupts).forms }],
   template: `
     @for (entry of entries(); track entry.interrupt.id) {
       @if (entry.view) {
@@ -27,6 +28,8 @@ import { QuestionsCard } from './questions-card';
           @if (guard.hasFailed()) {
             @if (entry.approval) {
               <sr-approval [approval]="entry.approval" (decided)="scope.acted.next()" />
+            } @else if (entry.tool) {
+              <sr-missing-tool [name]="entry.tool" (answered)="entry.answer($event)" />
             } @else {
               <sr-questions [interrupts]="[entry.interrupt]" (answered)="answer($event)" />
             }
@@ -34,6 +37,8 @@ import { QuestionsCard } from './questions-card';
         </sr-guarded-view>
       } @else if (entry.approval) {
         <sr-approval [approval]="entry.approval" (decided)="scope.acted.next()" />
+      } @else if (entry.tool) {
+        <sr-missing-tool [name]="entry.tool" (answered)="entry.answer($event)" />
       }
     }
     @if (questions().length) {
@@ -47,13 +52,14 @@ import { QuestionsCard } from './questions-card';
   `,
 })
 export class PendingInterrupts {
-  readonly agent = input.required<Agent>();
+  /** What `streamResource()` returned. */
+  readonly agent = input.required({ transform: untypedRef });
 
   protected readonly scope = inject(ChatScope);
   private readonly views = injectViews('interrupts');
   private readonly approvals = pendingApprovals(this.agent);
 
-  /** What was typed for one thread or user is not offered to the next. */
+  /** @internal What was typed for one thread or user is not offered to the next. */
   readonly forms = computed(() => {
     this.agent().threadId();
     this.agent().userKey();
@@ -66,11 +72,17 @@ export class PendingInterrupts {
       .map((interrupt) => {
         const approval = this.approvals().find(({ interruptId }) => interruptId === interrupt.id);
         const view = approval ? this.views.named('approval') : this.views.any(nameOf(interrupt));
-        return { interrupt, approval, view, answer: (value: unknown) => this.answer({ [interrupt.id]: value }) };
+        return {
+          interrupt,
+          approval,
+          view,
+          tool: browserToolIn(interrupt),
+          answer: (value: unknown) => this.answer({ [interrupt.id]: value }),
+        };
       }),
   );
   protected readonly questions = computed(() =>
-    this.entries().flatMap(({ interrupt, approval, view }) => (approval || view ? [] : interrupt)),
+    this.entries().flatMap(({ interrupt, approval, view, tool }) => (approval || view || tool ? [] : interrupt)),
   );
 
   protected answer(answers: Values): Promise<RunOutcome> {

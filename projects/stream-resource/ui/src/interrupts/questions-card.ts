@@ -5,8 +5,9 @@ import { Press } from '../shared/events';
 import { LongText } from '../shared/long-text';
 import { firstText, isRecord, listOf, recordOf, toText, type Values } from '../shared/values';
 import { ToolArgs } from '../tools/tool-args';
-import { Field, fieldsOf, injectValidity, KEPT_FORMS, readFields } from './field';
+import { Field, fieldsOf, injectValidity, readFields } from './field';
 import { FieldInput } from './field-input';
+import { KEPT_FORMS } from './kept-forms';
 
 const QUESTION_KEYS = ['question', 'message', 'prompt', 'description', 'title'];
 const CHOICE_KEYS = ['choices', 'options'];
@@ -35,7 +36,7 @@ interface Question {
       }
       <sr-tool-args [args]="question.details" />
       @for (field of question.fields; track field) {
-        <sr-field [field]="field" />
+        <sr-field [field]="field" (submitted)="submit()" />
       }
     }
     <div>
@@ -71,7 +72,8 @@ export class QuestionsCard {
     const isObject = Object.keys(recordOf(schema['properties'])).length > 0;
     const isLabel = !isObject && !!text && listOf(schema['enum']).length > 0;
     const title = isLabel ? text : this.labels().yourAnswer;
-    const create = (): Field[] => (isObject ? fieldsOf(schema) : [new Field('answer', { ...schema, title }, true)]);
+    const create = (): Field[] =>
+      isObject ? fieldsOf(schema) : [new Field('answer', { ...schema, title }, { isRequired: true, isMessage: true })];
     return { id, text: isLabel ? '' : text, details, isObject, fields: this.forms().get([id, value], create) };
   }
 }

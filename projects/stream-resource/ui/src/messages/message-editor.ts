@@ -13,7 +13,7 @@ import type { BaseMessage, ContentBlock } from 'stream-resource';
 import { wouldCancelInterrupt } from '../interrupts/cancel-warning';
 import { untypedRef } from '../shared/agent';
 import { attachedBlocks, contentOf } from '../shared/content';
-import { focusToType, isPlainEnter } from '../shared/events';
+import { focusToType, isSendKey } from '../shared/events';
 
 type EditorState = { step: 'closed' | 'cancelled' } | { step: 'open'; text: string; files: readonly ContentBlock[] };
 
@@ -128,7 +128,7 @@ export class MessageEditorBox {
 
   protected onKey(event: KeyboardEvent): void {
     if (event.key === 'Escape' && !event.isComposing) this.editor.cancel();
-    else if (isPlainEnter(event)) this.editor.send();
+    else if (isSendKey(event)) this.editor.send();
     else return;
     event.preventDefault();
   }

@@ -12,6 +12,12 @@ export function isPlainEnter(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && !event.shiftKey && !event.isComposing && event.keyCode !== IME_KEY_CODE;
 }
 
+/** Whether a key sends a message. A phone has no Shift+Enter, so there Enter starts a new line. */
+export function isSendKey(event: KeyboardEvent): boolean {
+  const window = (event.target as Node | null)?.ownerDocument?.defaultView;
+  return isPlainEnter(event) && (event.ctrlKey || event.metaKey || !window?.matchMedia?.('(pointer: coarse)').matches);
+}
+
 /** A click, but not the second of a double click: by then another control may have moved under the pointer. */
 @Directive({ selector: '[srPress]', host: { '(click)': 'onClick($event)' } })
 export class Press {

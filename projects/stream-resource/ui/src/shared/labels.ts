@@ -70,6 +70,8 @@ export const DEFAULT_CHAT_LABELS = {
   fileEmpty: (name: string): string => `${name} is empty.`,
   fileNotUtf8: (name: string): string =>
     `${name} is not UTF-8 text. Save it with the encoding UTF-8 (in Excel, as “CSV UTF-8”), and attach it again.`,
+  fileHasNul: (name: string): string =>
+    `${name} holds NUL characters, as binary and UTF-16 files do. Save it as UTF-8 text, and attach it again.`,
   fileFailed: (name: string): string => `${name} could not be attached. Try again.`,
   tooManyFiles: (max: number): string => `A message can have at most ${max} files.`,
   waitForFiles: 'Wait until the files are attached, then send.',

@@ -1,3 +1,5 @@
+import { ɵwriteJson } from 'stream-resource';
+
 export type Values = Record<string, unknown>;
 
 export function isRecord(value: unknown): value is Values {
@@ -17,11 +19,26 @@ export function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === 'string' && value !== '');
 }
 
-/** A string as it is, and any other value as JSON. */
-export function toText(value: unknown): string {
+/** As JSON with the server's own digits, or `undefined` if it holds an integer past 2^53 whose digits are lost. */
+export function exactJson(value: unknown, holder?: unknown): string | undefined {
+  try {
+    return ɵwriteJson(value, holder);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * A string as it is, and any other value as JSON.
+ *
+ * @param holder The object that holds the value, which knows the digits of an integer past 2^53.
+ */
+export function toText(value: unknown, holder?: unknown): string {
   if (typeof value === 'string') return value;
   try {
     const compact = JSON.stringify(value) ?? '';
+    const exact = holder ? exactJson(value, holder) : undefined;
+    if (exact && exact !== compact) return exact;
     // Indenting costs the square of the depth.
     return compact.length > 60 && compact.length < 5000 ? JSON.stringify(value, null, 2) : compact;
   } catch {

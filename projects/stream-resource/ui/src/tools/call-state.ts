@@ -1,4 +1,4 @@
-import type { ToolCall } from 'stream-resource';
+import { type ToolCall, ɵparseJson } from 'stream-resource';
 import type { ChatLabels } from '../shared/labels';
 import { firstText, isRecord, recordOf, toText } from '../shared/values';
 
@@ -19,24 +19,18 @@ export const STATUS_LABELS = {
 export function outcomeOf(call: ToolCall, labels: ChatLabels): { status: keyof typeof STATUS_LABELS; text: string } {
   const { status, result, rawArgs } = call;
   const text = result?.text ?? rawArgs ?? '';
-  if (status !== 'error') return { status, text };
+  // The result of a cancelled call was written for the model.
+  if (status !== 'error') return { status, text: status === 'cancelled' ? '' : text };
   if (text.startsWith(DEFAULT_REJECTION)) return { status: 'rejected', text: '' };
-  const refusal = refusalIn(text);
-  const reason = refusal ?? text;
+  // AG-UI's `{ approved: false, reason }` stands for the result where the server sends none.
+  const { approved, reason: why, error } = recordOf(ɵparseJson(text));
+  const refusal = approved === false ? (firstText(why) ?? '') : undefined;
+  // A browser tool that throws gives `{ error }`.
+  const reason = refusal ?? (result?.status === 'error' ? undefined : firstText(error)) ?? text;
   const ours = labels.rejection('');
   if (ours && reason.startsWith(ours)) return { status: 'rejected', text: reason.slice(ours.length).trim() };
   const { decision } = recordOf(result?.additional_kwargs?.['lc_data']);
   return { status: decision === 'reject' || refusal !== undefined ? 'rejected' : status, text: reason };
-}
-
-/** The reason in AG-UI's `{ approved: false, reason }`, which stands for the result where the server sends none. */
-function refusalIn(text: string): string | undefined {
-  try {
-    const { approved, reason } = recordOf(JSON.parse(text));
-    return approved === false ? (firstText(reason) ?? '') : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** A tool may yield anything. `fraction` is between 0 and 1. */

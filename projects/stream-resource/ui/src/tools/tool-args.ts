@@ -12,12 +12,12 @@ const MAX_ROWS = 50;
   host: { '[hidden]': '!entries().length' },
   template: `
     @if (entries().length > maxRows) {
-      <sr-long-text [text]="toText(args())" />
+      <sr-long-text [text]="toText(args(), args())" />
     } @else {
       <dl>
         @for (entry of entries(); track $index) {
           <dt>{{ entry[0] }}</dt>
-          <dd><sr-long-text [text]="toText(entry[1])" /></dd>
+          <dd><sr-long-text [text]="toText(entry[1], args())" /></dd>
         }
       </dl>
     }
