@@ -1,4 +1,4 @@
-// CPU time of turning extreme Markdown into the kit's nodes. Each of these costs the square of its length if unchecked.
+// CPU time of turning extreme Markdown into the kit's nodes. A careless parser takes the square of each one's length.
 import { require } from 'tsx/cjs/api';
 import { row } from './table.mjs';
 
@@ -7,8 +7,8 @@ const { GrowingText, renderWhole } = require(`${UI}/markdown/growing-text.ts`, i
 const { DEFAULT_CHAT_LABELS: labels } = require(`${UI}/shared/labels.ts`, import.meta.url);
 
 const LENGTH = 96_000;
-/** Just under the kit's limits, where the work is greatest, and far past them. */
-const BLOCK_LENGTHS = [3000, 19_000, LENGTH];
+/** Many blocks, or one. */
+const BLOCK_LENGTHS = [3000, LENGTH];
 const MOST_TIMES_HARMLESS = 2;
 
 /** @type {[name: string, start: string, repeated: string][]} */
@@ -23,6 +23,14 @@ const TEXTS = [
   ['Open links', '', '[a]('],
   ['Ends of links', '', ']('],
   ['Open formulas', '', '\\('],
+  ['Open blocks of formulas', '', 'a \\[\n'],
+  ['Prices', '', '$a '],
+  ['Open code', '', '`a ``b '],
+  ['Bars in formulas', 'a|b\n-|-\n', '\\(|$a'],
+  ['Footnotes', '', '[^1]: a[^'],
+  ['Addresses without a host', '', 'www.例-'],
+  ['Names without a host', '', 'a.a@a-'],
+  ['Spaces', 'a', ' '],
   ['Signs after an address', 'https://a', ':.'],
   ['Entities after an address', 'https://a', '&a;'],
 ];

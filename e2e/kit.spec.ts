@@ -73,7 +73,7 @@ test('shows a broken image, a file and a citation, and rates with the id of the 
   await chat.ask('media', 'The answer is 42.');
   // This graph's image is no real PNG.
   await expect(chat.button('Download Image')).toBeVisible();
-  await expect(chat.answers.getByRole('link')).toHaveAttribute('href', 'https://example.com/42');
+  await expect(chat.answers.getByRole('link', { name: /^Source 1/ })).toHaveAttribute('href', 'https://example.com/42');
   const [download] = await Promise.all([page.waitForEvent('download'), chat.button('Download File').click()]);
   expect(readFileSync(await download.path(), 'utf8')).toBe('file');
 

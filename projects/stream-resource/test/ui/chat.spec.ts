@@ -47,7 +47,7 @@ describe('messages', () => {
     ];
     await open({ messages: [ai(content)] });
     expect(await all('img')).toEqual([]);
-    expect((await all('[href]')).map((link) => link.getAttribute('href'))).toEqual([
+    expect((await all('[href]:not(.sr-mark)')).map((link) => link.getAttribute('href'))).toEqual([
       'https://b.test/secret.png',
       'https://a.test/1',
     ]);

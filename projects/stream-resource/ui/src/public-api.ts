@@ -2,6 +2,7 @@ export { Chat } from './chat/chat';
 export { ChatInputs as ɵChatInputs, type ChatSuggestion } from './chat/chat-inputs';
 export { ChatNotices } from './chat/chat-notices';
 export { ErrorWords } from './chat/error-words';
+export type { Citation } from './citations/citations';
 export { Composer } from './composer/composer';
 export type { ChatUpload } from './composer/draft';
 export { ApprovalCard } from './interrupts/approval-card';

@@ -10,6 +10,7 @@ import { mergeContent, mergeFields, reasoningOf, textOf } from './content';
 import { toMessage } from './message';
 import { PartialJson } from './partial-json';
 import { shareFields } from './share';
+import { Thoughts } from './thoughts';
 
 interface StreamingCall {
   index: unknown;
@@ -25,6 +26,7 @@ const END_REASON = /^(finish|stop|done)_?reason$/i;
 /** The sum of one answer's chunks. */
 export class Chunks {
   #content: MessageContent = '';
+  readonly #thoughts = new Thoughts();
   /** Everything but the content and the calls, which few chunks change. */
   #fields: Values = {};
   /** The message that `#fields` makes, so that a token does not pay for reading them again. */
@@ -49,7 +51,7 @@ export class Chunks {
   add(chunk: Values): void {
     for (const name in chunk) {
       const value = chunk[name];
-      if (name === 'content' || name === 'content_blocks') this.#content = mergeContent(this.#content, value);
+      if (name === 'content' || name === 'content_blocks') this.#addContent(value);
       else if (isEmpty(value)) continue;
       else if (name === 'tool_call_chunks' && Array.isArray(value)) this.#addCalls(value);
       // Beside `tool_call_chunks`, these are the server's failed attempt to parse a fragment.
@@ -62,9 +64,10 @@ export class Chunks {
     const template = (this.#template ??= this.#createTemplate(key, origin));
     const content = this.#content;
     const extra = template.additional_kwargs;
-    const reasoning = reasoningOf(content, extra);
-    const message = { ...template, key, content, text: textOf(content, extra), reasoning, delivery };
-    if (this.#calls.length) message.tool_calls = this.#readCalls(delivery !== 'streaming');
+    const isWhole = delivery !== 'streaming';
+    const [text, reasoning] = this.#thoughts.read(textOf(content, extra), reasoningOf(content, extra), isWhole);
+    const message = { ...template, key, content, text, reasoning, delivery };
+    if (this.#calls.length) message.tool_calls = this.#readCalls(isWhole);
     return message;
   }
 
@@ -72,6 +75,11 @@ export class Chunks {
   #createTemplate(key: string, origin: MessageOrigin | undefined): BaseMessage {
     const calls = this.#calls.length ? { tool_calls: [] } : {};
     return toMessage({ ...this.#fields, ...calls, type: 'ai' }, key, 'streaming', origin);
+  }
+
+  #addContent(content: unknown): void {
+    this.#content = mergeContent(this.#content, content);
+    if (!this.#thoughts.isAbsent) this.#thoughts.add(textOf(mergeContent('', content)));
   }
 
   #addField(name: string, value: unknown): void {

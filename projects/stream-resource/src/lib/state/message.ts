@@ -2,6 +2,7 @@ import { asString, filterKeys, getOwn, isRecord, parseJson, setOwn, toList, type
 import type { BaseMessage, MessageContent, MessageDelivery, MessageOrigin } from '../protocol/messages';
 import { textFileIn } from './attachments';
 import { reasoningOf, textOf } from './content';
+import { Thoughts } from './thoughts';
 
 const OUR_FIELDS = /^(key|text|reasoning|delivery|origin)$/;
 
@@ -65,7 +66,8 @@ export function toMessage(
   const extra = fields['additional_kwargs'];
   const type = typeOf(fields);
   const typed = type === 'human' && Array.isArray(content) ? content.filter((block) => !textFileIn(block)) : content;
-  const [text, reasoning] = [textOf(typed, extra), reasoningOf(content, extra)];
+  let [text, reasoning] = [textOf(typed, extra), reasoningOf(content, extra)];
+  if (type === 'ai') [text, reasoning] = new Thoughts().add(text).read(text, reasoning, delivery !== 'streaming');
   const message: Values = { type, content, key, text, reasoning, delivery };
   for (const name in fields) {
     // Python writes null for an absent field.

@@ -1,119 +1,132 @@
-import type { MarkedToken, Token, Tokens } from 'marked';
-import type { RenderContext } from './context';
-import { inlineNodes, mathNode } from './inline';
-import { element, type TreeElement, type TreeNode } from './tree';
+import type { Token } from 'markdown-it';
+import { withoutMarks } from '../citations/marks';
+import { directionOf } from '../shared/direction';
+import type { Pass } from './context';
+import { inlineNodes } from './inline';
+import type { Block } from './parse';
+import { element, firstWords, type TreeElement, type TreeNode } from './tree';
 
-/** Tables and code are cut into parts, so that a token costs one part in lexing, highlighting and layout. */
-export const ROWS_PER_PART = 10;
+/** Tables and code are cut into parts, so that a token costs one part in parsing, highlighting and layout. */
+const ROWS_PER_PART = 10;
 const MIN_LINES_PER_PART = 24;
 const MAX_LINES_PER_PART = 80;
 
-/** The parts of a list, a table or a code block that are finished, while its token holds only the rest. */
-export interface EarlierParts {
-  /** The token that the block began with. */
-  readonly first: Token;
-  readonly parts: readonly TreeNode[];
+/** What is finished of a block that is still growing, while the parser sees only its rest. */
+export interface Earlier {
+  /** The token that the block began with. The whole text has none. */
+  readonly token?: Token;
+  readonly parts: readonly TreeElement[];
+  /** The same for the first child of the rest. */
+  readonly inner?: Earlier;
 }
 
-/** Each outermost block takes the direction of its own words. One inside it would hide its words from that. */
-export function blockNodes(tokens: readonly Token[], context: RenderContext, earlier?: EarlierParts): TreeNode[] {
-  return innerNodes(tokens, context, earlier).map((node) => ({
-    ...node,
-    attributes: { ...node.attributes, dir: 'auto' },
-  }));
+/** The children that the parser found, as they follow on those that are finished. */
+export function restOf(children: readonly Block[], earlier: Earlier | undefined): readonly Block[] {
+  // An item is opened again by a line of our own, whose block is not part of the text.
+  const rest = earlier?.token?.type === 'list_item_open' ? children.slice(1) : children;
+  const token = earlier?.inner?.token;
+  // The rest of a block is missing while its only line is held back.
+  return token && token.type !== rest[0]?.token.type ? [{ token, children: [] }, ...rest] : rest;
 }
 
-function innerNodes(tokens: readonly Token[], context: RenderContext, earlier?: EarlierParts): TreeElement[] {
-  return tokens.flatMap((token, at) =>
-    token.type === 'math'
-      ? element('p', [mathNode(token, context)])
-      : blockNode(token as MarkedToken, context, at ? undefined : earlier),
-  );
+/** The finished parts, and then the nodes of `rest`. */
+export function blockNodes(rest: readonly Block[], pass: Pass, earlier?: Earlier): TreeElement[] {
+  const nodes = rest.map((block, at) => {
+    const node = blockNode(block, pass, at ? undefined : earlier?.inner);
+    // Each outermost block takes the direction of its own words. One inside it would hide its words from that.
+    const dir = block.token.level ? undefined : directionOf(firstWords(node));
+    return dir ? { ...node, attributes: { ...node.attributes, dir } } : node;
+  });
+  return earlier ? earlier.parts.concat(nodes) : nodes;
 }
 
-function blockNode(token: MarkedToken, context: RenderContext, earlier?: EarlierParts): TreeElement | [] {
-  const parts = (): TreeNode[] => [...(earlier?.parts ?? []), ...partsOf(token, context)];
+function blockNode(block: Block, pass: Pass, earlier: Earlier | undefined): TreeElement {
+  const token = earlier?.token ?? block.token;
+  const words = (): TreeNode[] => inlineNodes(block.children[0]!.token.content, pass);
+  const children = (): TreeElement[] => blockNodes(restOf(block.children, earlier), pass, earlier);
   switch (token.type) {
-    case 'paragraph':
-    case 'text':
-      return element('p', inlineNodes(token.tokens, context));
-    case 'heading':
+    // Tight and loose lists look the same, so that a later blank line does not rebuild the items above it.
+    case 'paragraph_open':
+      return element('p', words());
+    case 'heading_open':
       // The page has its own first heading.
-      return element(`h${Math.max(token.depth, 2)}`, inlineNodes(token.tokens, context), {
-        class: `sr-h${token.depth}`,
+      return element(token.tag === 'h1' ? 'h2' : token.tag, words(), { class: `sr-${token.tag}` });
+    case 'formula':
+      if (pass.math) return element('p', inlineNodes(token.content + token.markup, pass));
+      return element('p', [withoutMarks(token.content)], { class: 'sr-plain' });
+    case 'list_item_open':
+      return listItem(token, children(), pass);
+    case 'footnote_open':
+      return element('div', [element('span', [token.info]), element('div', children())], {
+        class: 'sr-footnote',
+        tabindex: '-1',
+        'data-note': token.info,
       });
-    case 'blockquote':
-      return element('blockquote', innerNodes(token.tokens, context));
-    case 'hr':
-      return element('hr');
-    case 'html':
-      return element('p', [token.raw.trim()], { class: 'sr-plain' });
-    case 'list':
-      return list((earlier?.first ?? token) as Tokens.List, parts());
-    case 'table':
-      return table(token, parts(), context);
-    case 'code':
-      return code(token, parts(), context);
+    case 'table_open':
+      return table(block, pass, earlier);
+    case 'fence':
+    case 'code_block':
+      return code(block.token, pass, earlier);
     default:
-      return [];
+      return element(token.tag, children(), token.attrs ? { start: String(token.attrGet('start')) } : {});
   }
 }
 
-export function partsOf(token: MarkedToken, context: RenderContext): TreeNode[] {
-  if (token.type === 'list') return token.items.map((item) => listItem(item, context));
-  if (token.type === 'table') return tableBodies(token, context);
-  if (token.type !== 'code') return [];
-  const language = languageOf(token);
-  return splitCode(token.text).map((part) => element('span', context.highlight(part, language), { class: 'sr-lines' }));
-}
-
-function list({ ordered, start }: Tokens.List, items: TreeNode[]): TreeElement {
-  return element(ordered ? 'ol' : 'ul', items, ordered && start !== 1 ? { start: String(start) } : {});
-}
-
-/** Tight and loose lists look the same, so that a later blank line does not rebuild the items above it. */
-function listItem({ tokens, task, checked }: Tokens.ListItem, context: RenderContext): TreeElement {
-  const children = innerNodes(tokens, context);
-  if (!task) return element('li', children);
-  const label = checked ? context.labels.taskDone : context.labels.taskOpen;
+function listItem({ meta }: Token, children: TreeElement[], { labels }: Pass): TreeElement {
+  if (!meta) return element('li', children);
   const box = element('input', [], {
     type: 'checkbox',
     disabled: '',
-    'aria-label': label,
-    ...(checked && { checked: '' }),
+    'aria-label': meta['isDone'] ? labels.taskDone : labels.taskOpen,
+    ...(!!meta['isDone'] && { checked: '' }),
   });
   return element('li', [box, ...children], { class: 'sr-task' });
 }
 
-function table({ header }: Tokens.Table, bodies: TreeNode[], context: RenderContext): TreeElement {
-  const head = element('thead', [row(header, context)]);
-  const attributes = { class: 'sr-table', role: 'group', 'aria-label': context.labels.table, tabindex: '0' };
-  return element('div', [element('table', [head, ...bodies])], attributes);
+function table({ children }: Block, pass: Pass, earlier: Earlier | undefined): TreeElement {
+  const attributes = { class: 'sr-table', role: 'group', 'aria-label': pass.labels.table, tabindex: '0' };
+  return element('div', [element('table', tableParts(children, pass, earlier))], attributes);
 }
 
-function tableBodies({ rows }: Tokens.Table, context: RenderContext): TreeElement[] {
-  const nodes = rows.map((cells) => row(cells, context));
-  return Array.from({ length: Math.ceil(nodes.length / ROWS_PER_PART) }, (_, at) =>
-    element('tbody', nodes.slice(at * ROWS_PER_PART, (at + 1) * ROWS_PER_PART)),
+/** @param rows The header first. */
+export function tableParts(rows: readonly Block[], pass: Pass, earlier: Earlier | undefined): TreeElement[] {
+  const parts = earlier ? [...earlier.parts] : [element('thead', [row(rows[0]!, 'th', pass)])];
+  for (const cells of rows.slice(1)) {
+    const hasRoom = parts.length > 1 && parts.at(-1)!.children.length < ROWS_PER_PART;
+    const above = hasRoom ? parts.pop()!.children : [];
+    parts.push(element('tbody', [...above, row(cells, 'td', pass)]));
+  }
+  return parts;
+}
+
+function row({ children }: Block, tag: string, pass: Pass): TreeElement {
+  const cells = children.map(({ token: { content, info: align } }) =>
+    element(tag, inlineNodes(content, pass), align ? { class: `sr-${align}` } : {}),
   );
+  return element('tr', cells);
 }
 
-function row(cells: Tokens.TableCell[], context: RenderContext): TreeElement {
-  const nodes = cells.map(({ header, align, tokens }) =>
-    element(header ? 'th' : 'td', inlineNodes(tokens, context), align ? { class: `sr-${align}` } : {}),
-  );
-  return element('tr', nodes);
-}
-
-function code(token: Tokens.Code, parts: TreeNode[], { labels }: RenderContext): TreeElement {
-  const copy = element('button', [labels.copyCode], { type: 'button', class: 'sr-button sr-quiet sr-copy' });
-  const bar = element('div', [element('span', [languageOf(token)]), copy], { class: 'sr-code-bar' });
+function code(token: Token, pass: Pass, earlier: Earlier | undefined): TreeElement {
+  const language = languageOf(token);
+  // Half a diagram is no diagram, so the app's view waits for the end of the block.
+  const view = token.meta?.['isGrowing'] ? undefined : pass.codeView?.(language);
+  if (view) return view(withoutMarks(token.content).trimEnd());
+  const copy = element('button', [pass.labels.copyCode], { type: 'button', class: 'sr-button sr-quiet sr-copy' });
+  const bar = element('div', [element('span', [language]), copy], { class: 'sr-code-bar' });
+  const parts = codeParts(splitCode(token.content), language, pass, earlier);
   const text = element('pre', [element('code', parts)], { tabindex: '0', dir: 'ltr' });
-  return element('div', [bar, text], { class: 'sr-code' });
+  return element('div', [bar, text], { class: 'sr-code', 'data-language': language });
 }
 
-function languageOf({ lang }: Tokens.Code): string {
-  return /^[\w+#.-]{0,30}/.exec(lang ?? '')![0].toLowerCase();
+export function codeParts(texts: string[], language: string, pass: Pass, earlier: Earlier | undefined): TreeElement[] {
+  const parts = texts.map((text) =>
+    element('span', pass.highlight(withoutMarks(text), language), { class: 'sr-lines' }),
+  );
+  return [...(earlier?.parts ?? []), ...parts];
+}
+
+export function languageOf({ info }: Token): string {
+  return /^[\w+#.-]{0,30}/.exec(info.trim())![0].toLowerCase();
 }
 
 /** Parts are highlighted one by one, so a cut prefers a place that is unlikely to be inside a string or a comment. */

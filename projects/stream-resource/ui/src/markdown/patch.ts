@@ -26,7 +26,7 @@ function fits(current: Node, node: TreeNode): boolean {
   if (typeof node === 'string') return current.nodeType === TEXT_NODE;
   const before = shown.get(current);
   if (!before) return (current as Element).localName === node.tag;
-  return before.tag === node.tag && !before.draw === !node.draw;
+  return before.tag === node.tag && !before.draw === !node.draw && before.drawnWith === node.drawnWith;
 }
 
 function create(document: Document, node: TreeNode): Node {

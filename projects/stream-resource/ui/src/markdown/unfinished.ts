@@ -1,3 +1,6 @@
+import type { Block } from './parse';
+import { FORMULA } from './syntax/math';
+
 /** A line that has only the marks which start a block, such as `-`, `2.`, `##` or a checkbox. */
 const ONLY_MARKS = /^[\s>|:#*_+=~`$\\-]*(\d{1,9}([.)] *)?[*_~`]*|\[[ x]?\]? *)?$/;
 const MAX_MARKS_LENGTH = 60;
@@ -15,28 +18,62 @@ export function holdBack(source: string): string {
   return lines.join('\n');
 }
 
-/** An escape, a code span, a link's address, a bare address, or a run of emphasis marks. */
-const INLINE_SYNTAX = /\\.|(`+)(?:[^]*?[^`]\1(?!`)|([^]*))|\]\([^)\]\n]*\)|https?:\/\/[^\s*]+|\*+|_+|~~/g;
-const OPEN_LINK = /(?<![\w\]\\])(!?)\[([^[\]]*)(?:\](?:\((?:[^()[\s]|\((?:[^()\s]*\))?)*(?: +(?:"[^"]*"?)?)?)?)?$/;
+/** Closes what the last words of a growing text have opened, or marks its last code block as growing. */
+export function closeLastBlock(blocks: readonly Block[], source: string, hasMath: boolean): void {
+  const last = blocks.findLast(({ token }) => token.type !== 'inline' || token.content);
+  if (!last) return;
+  const { token, children } = last;
+  if (token.nesting) closeLastBlock(children, source, hasMath);
+  else if (token.type === 'inline' && endsText(source, token.content)) {
+    token.content = closeInline(hasMath ? withoutOpenFormula(token.content) : token.content);
+  } else if (token.tag === 'code') {
+    // A fence that is closed has a line more than its opening one and its code.
+    const lines = token.content ? token.content.replace(/\n$/, '').split('\n').length : 0;
+    token.meta = { isGrowing: token.map![1] - token.map![0] < lines + 2 };
+  }
+}
+
+function endsText(source: string, inline: string): boolean {
+  const lastLine = inline.slice(inline.lastIndexOf('\n') + 1).trim();
+  return !source.endsWith('\n\n') && source.trimEnd().replaceAll('\\|', '|').endsWith(lastLine.replaceAll('\\|', '|'));
+}
+
+/** A formula, an escape, a code span, a link's address, a bare address, or a run of emphasis marks. */
+const INLINE_SYNTAX = /* @__PURE__ */ new RegExp(
+  `${FORMULA.source}|${/\\.|(`+)(?:[^]*?[^`]\1(?!`)|([^]*))|\]\([^)\]\n]*\)|https?:\/\/[^\s*]+|\*+|_+|~~/.source}`,
+  'g',
+);
+const OPEN_LINK = /(^|[^\w\]\\])(!?)\[([^[\]]*)(?:\](?:\((?:[^()[\s]|\((?:[^()\s]*\))?)*(?: +(?:"[^"]*"?)?)?)?)?$/;
+/** The start of a footnote's mark, an entity or `<br>`. */
+const OPEN_MARK = /(?:!?\[(?:\^[^\s[\]]{0,50})?|&#?\w{0,10}|<(?:b(?:r ?\/?)?)?)$/;
 
 /** Closes the emphasis and code that a growing paragraph has opened, and shows an unfinished link by its words. */
-export function closeInline(source: string): string {
+function closeInline(source: string): string {
+  if (!/[*_~`[\\&<]/.test(source)) return source;
   const code = openCodeIn(source);
-  const words = code ? source.slice(0, code.index) : withoutOpenLink(source);
+  const words = code ? source.slice(0, code.index) : withoutOpenLink(source.replace(OPEN_MARK, ''));
   const content = code?.[2]?.replace(/`+$/, '');
   const text = content?.trim() ? `${words}${code![1]}${content}${code![1]}` : withoutLastMarks(words);
   return text + openMarksIn(text).reverse().join('');
 }
 
+/** A single `$` may be a price, so only the other marks say that a formula has begun. */
+function withoutOpenFormula(source: string): string {
+  const open = [...source.matchAll(INLINE_SYNTAX)].find(([match]) => match === '\\(' || match === '\\[');
+  return source.slice(0, open?.index);
+}
+
 function openCodeIn(source: string): RegExpMatchArray | undefined {
-  return [...source.matchAll(INLINE_SYNTAX)].find((match) => match[2] !== undefined);
+  return source.includes('`') ? [...source.matchAll(INLINE_SYNTAX)].find((match) => match[2] !== undefined) : undefined;
 }
 
 function withoutOpenLink(source: string): string {
   const link = OPEN_LINK.exec(source);
   // The bracket that ends a whole link also fits as the end of a pair inside its address.
-  if (!link || isBalanced(link[0])) return source;
-  return source.slice(0, link.index) + (link[1] ? '' : link[2]);
+  if (!link) return source;
+  const [whole, before = '', isImage, words = ''] = link;
+  if (isBalanced(whole.slice(before.length))) return source;
+  return source.slice(0, link.index) + before + (isImage || words.startsWith('^') ? '' : words);
 }
 
 function isBalanced(link: string): boolean {
@@ -64,6 +101,7 @@ function openMarksIn(text: string): string[] {
   return open;
 }
 
+/** Chinese, Japanese and Korean have no space before emphasis, so their letters do not count. */
 function isWord(character: string): boolean {
-  return /[\p{L}\p{N}]/u.test(character);
+  return character < '\u2e80' && /[\p{L}\p{N}]/u.test(character);
 }

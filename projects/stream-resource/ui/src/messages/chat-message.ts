@@ -1,9 +1,11 @@
-import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, input, viewChild } from '@angular/core';
 import type { BaseMessage, Subgraph, ToolCall } from 'stream-resource';
+import { citationsOf } from '../citations/citations';
+import { Sources } from '../citations/sources';
 import { Markdown } from '../markdown/markdown';
 import { Attachments } from '../shared/attachments';
 import { injectLabels } from '../shared/chat-ui';
-import { attachedBlocks, citationsOf } from '../shared/content';
+import { attachedBlocks } from '../shared/content';
 import { Icon } from '../shared/icon';
 import { LongText } from '../shared/long-text';
 import { CHAT_SCOPE } from '../shared/scope';
@@ -15,7 +17,7 @@ import { GuardedView } from '../views/guarded-view';
 /** One message of the user or the agent, without actions. */
 @Component({
   selector: 'sr-message',
-  imports: [Attachments, GuardedView, Icon, LongText, Markdown, ToolCallCard],
+  imports: [Attachments, GuardedView, Icon, LongText, Markdown, Sources, ToolCallCard],
   changeDetection: ChangeDetectionStrategy.OnPush,
   providers: [CHAT_SCOPE],
   host: {
@@ -45,5 +47,8 @@ export class ChatMessage {
   protected readonly calls = computed(() => this.toolCalls().filter(({ messageKey }) => messageKey === this.key()));
   protected readonly isThinking = computed(() => this.isStreaming() && !this.message().text && !this.calls().length);
   protected readonly attached = computed(() => attachedBlocks(this.message().content), { equal: haveSameItems });
-  protected readonly citations = computed(() => citationsOf(this.message().content));
+  protected readonly citations = computed(() => citationsOf(this.message(), this.labels().untitledSource), {
+    equal: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  });
+  protected readonly sources = viewChild(Sources);
 }

@@ -1,5 +1,4 @@
 import { type ContentBlock, type MessageContent, ɵfileNameOf, ɵtextFileIn } from 'stream-resource';
-import { linkTarget } from './addresses';
 import { firstText, isRecord, listOf, recordOf, type Values } from './values';
 
 /** An image or a file of a message, whichever way its provider spells it. */
@@ -8,11 +7,6 @@ export interface Attachment {
   name: string | undefined;
   /** A `data:` URL for one that is inline. */
   address: string | undefined;
-}
-
-export interface Citation {
-  title: string;
-  href: string | undefined;
 }
 
 const MEDIA_TYPE = /^(input_)?(image|image_url|file|document|audio|video|media|text-plain)$/;
@@ -37,21 +31,6 @@ export function readAttachment(block: ContentBlock, message?: { additional_kwarg
     name: read('filename', 'name', 'title') ?? ɵfileNameOf(block, message),
     address: read('url', 'image_url') ?? (!data || data.startsWith('data:') ? data : `data:${type};base64,${data}`),
   };
-}
-
-/** Each source once. LangChain and OpenAI call them annotations, and Anthropic citations. */
-export function citationsOf(content: MessageContent): Citation[] {
-  const notes = listOf(content)
-    .map(recordOf)
-    .flatMap((block) => [...listOf(block['annotations']), ...listOf(block['citations'])])
-    .map(recordOf);
-  const found = new Map<string, Citation>();
-  for (const note of notes) {
-    const href = linkTarget(firstText(note['url'], note['source']) ?? '');
-    const title = firstText(note['title'], note['document_title'], note['filename'], href && new URL(href).host);
-    if (title && !found.has(href ?? title)) found.set(href ?? title, { title, href });
-  }
-  return [...found.values()];
 }
 
 export function contentOf(text: string, attached: readonly ContentBlock[]): MessageContent {

@@ -1,0 +1,61 @@
+import type { StateBlock, StateInline } from 'markdown-it';
+import { lineAt } from './lines';
+
+/** `$$…$$`, `\[…\]`, `\(…\)` or `$…$`. None reaches past another opening mark, which keeps the search linear. */
+export const FORMULA =
+  /\$\$(?:\\[^]|[^\\$]|\$(?!\$))+\$\$|\\\[(?:\\[^[\]]|[^\\])+\\\]|\\\((?:\\[^()]|[^\\])+\\\)|\$(?![\s$])(?:\\.|[^\\$`\n])*(?:\\.|[^\s\\$`])\$(?!\d)/;
+const FORMULA_HERE = /* @__PURE__ */ new RegExp(FORMULA, 'y');
+
+/** Whether what stands between two single `$` is TeX, and not prices (`US$20 and 30$`) or variables (`$HOME/$USER`). */
+function isTex(before: string, inner: string, after: string): boolean {
+  if (/^_|\^|\\[a-z]/i.test(inner)) return true;
+  if (/\w/.test(before) || /[A-Z_{]/.test(after) || /^\d[\d.,*]*\s+\p{L}{2}/u.test(inner)) return false;
+  // `$n$th` is a formula, and `$dir/$name` is not.
+  return !/[a-z(]/.test(after) || /[\w})]$/.test(inner);
+}
+
+export function inlineFormula(state: StateInline, silent: boolean): boolean {
+  const { src, pos } = state;
+  if (!state.env['hasMath']) return false;
+  FORMULA_HERE.lastIndex = pos;
+  const source = FORMULA_HERE.exec(src)?.[0];
+  if (!source || pos + source.length > state.posMax) return false;
+  const markup = /^(\$\$?|\\.)/.exec(source)![0];
+  const content = source.slice(markup.length, -markup.length);
+  if (markup === '$' && !isTex(src[pos - 1] ?? '', content, src[pos + source.length] ?? '')) return false;
+  if (!silent) Object.assign(state.push('math', '', 0), { content, markup });
+  state.pos += source.length;
+  return true;
+}
+
+const CLOSED_OR_OPENING = /* @__PURE__ */ new RegExp(`(\`+).*?\\1|${FORMULA.source}|(\\$\\$|\\\\\\[)|\\\\.`, 'g');
+
+/** A formula over several lines. They stay together, so that one which starts with `+` or `=` is no list or heading. */
+export function blockFormula(state: StateBlock, start: number, end: number, silent: boolean): boolean {
+  const first = lineAt(state, start).trimEnd();
+  if (!first.includes('$$') && !first.includes('\\[')) return false;
+  const opening = [...first.matchAll(CLOSED_OR_OPENING)].find((match) => match[2]);
+  if (!opening || (opening.index > 0 && opening.index < first.length - 2)) return false;
+  const closer = opening[0] === '$$' ? '$$' : '\\]';
+  // "Price: $$" ends many a line, so such a formula needs its closing mark at the start of one.
+  const mayBePrice = opening.index > 0 && closer === '$$';
+
+  const lines = [first];
+  let isClosed = false;
+  while (!isClosed && start + lines.length < end) {
+    const line = lineAt(state, start + lines.length);
+    if (line ? /(^|[^\\])\\\[|^```/.test(line) : first !== opening[0]) return false;
+    isClosed = line.includes(closer);
+    if (isClosed && mayBePrice && !line.startsWith(closer)) return false;
+    lines.push(line);
+  }
+  if (!isClosed && (mayBePrice || !state.env['isGrowing'] || end < state.eMarks.length - 1)) return false;
+  if (silent) return true;
+
+  state.line = start + lines.length;
+  const token = state.push('formula', 'p', 0);
+  token.map = [start, state.line];
+  token.content = lines.join('\n');
+  token.markup = isClosed ? '' : `\n${closer}`;
+  return true;
+}
