@@ -16,7 +16,7 @@ export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
 export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
 export { BROWSER_STORAGE as ɵBROWSER_STORAGE } from './lib/resource/browser-storage';
 export { SESSIONS as ɵSESSIONS, userKeyOf as ɵuserKeyOf } from './lib/resource/sessions';
-export { injectorOf as ɵinjectorOf } from './lib/resource/settings';
+export { injectorOf as ɵinjectorOf, read as ɵread, resolveSettings as ɵresolveSettings } from './lib/resource/settings';
 export { OVERRIDES as ɵOVERRIDES, type ReleasableId as ɵReleasableId } from './lib/resource/tokens';
 export {
   fileNameOf as ɵfileNameOf,

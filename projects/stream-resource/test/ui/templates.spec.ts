@@ -105,3 +105,26 @@ it('offers followUps only under a finished answer, and sends one', async () => {
   await next.interrupt('Proceed?');
   expect(await chat.getFollowUps()).toEqual([]);
 });
+
+it("srApproval replaces one tool's form, and the card still asks about the others", async () => {
+  const { start, chat, all, texts, server } = await render(
+    `<sr-chat [agent]="agent">
+      <ng-template srApproval="pay" let-action let-decide="decide">
+        <button class="own" (click)="decide({ type: 'reject', message: 'No' })">Refuse {{ action.args.to }}</button>
+      </ng-template>
+    </sr-chat>`,
+  );
+  const names = ['pay', 'mail'];
+  await (
+    await start()
+  ).interrupt({
+    actionRequests: names.map((name) => ({ name, args: { to: 'Ada' } })),
+    reviewConfigs: names.map((actionName) => ({ actionName, allowedDecisions: ['approve', 'reject'] })),
+  });
+  expect(await texts('sr-approval button')).toEqual(['Refuse Ada']);
+  (await all('.own'))[0].click();
+  await (await chat.getApproval()).approve();
+  expect(Object.values((await server.expectRun()).body.command.resume)).toEqual([
+    { decisions: [{ type: 'reject', message: 'No' }, { type: 'approve' }] },
+  ]);
+});

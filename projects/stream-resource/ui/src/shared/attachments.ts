@@ -14,50 +14,61 @@ import { IconButton } from './icon-button';
   host: { class: 'sr-row' },
   template: `
     @for (item of items(); track $index) {
-      @if (item.src && !broken().includes(item.src)) {
-        <img
-          loading="lazy"
-          referrerpolicy="no-referrer"
-          [alt]="item.name"
-          [src]="item.src"
-          (error)="broken.set(broken().concat(item.src))"
-        />
-      } @else if (item.href) {
-        <a class="sr-button" target="_blank" rel="noopener noreferrer" [href]="item.href">
-          <sr-icon name="file" /><span class="sr-truncate">{{ item.name }}</span>
-        </a>
-      } @else {
-        <button
-          type="button"
-          class="sr-button"
-          [attr.aria-label]="ui.labels().download(item.name)"
-          [attr.aria-disabled]="!item.inline"
-          (click)="item.inline && download(item.name, item.inline)"
-        >
-          <sr-icon name="file" /><span class="sr-truncate">{{ item.name }}</span>
-        </button>
-      }
-      @if (removable()) {
-        <button
-          srIcon="close"
-          data-action="remove"
-          [label]="ui.labels().removeFile(item.name)"
-          (srPress)="removed.emit(item.block)"
-        ></button>
-      }
+      <div>
+        @if (item.src && !broken().includes(item.src)) {
+          <img
+            loading="lazy"
+            referrerpolicy="no-referrer"
+            [alt]="item.name"
+            [src]="item.src"
+            (error)="broken.set(broken().concat(item.src))"
+          />
+        } @else if (item.href) {
+          <a class="sr-button" target="_blank" rel="noopener noreferrer" [href]="item.href">
+            <sr-icon name="file" /><span class="sr-truncate">{{ item.name }}</span>
+          </a>
+        } @else {
+          <button
+            type="button"
+            class="sr-button"
+            [attr.aria-label]="ui.labels().download(item.name)"
+            [attr.aria-disabled]="!item.inline"
+            (click)="item.inline && download(item.name, item.inline)"
+          >
+            <sr-icon name="file" /><span class="sr-truncate">{{ item.name }}</span>
+          </button>
+        }
+        @if (removable()) {
+          <button
+            srIcon="close"
+            data-action="remove"
+            [label]="ui.labels().removeFile(item.name)"
+            (srPress)="removed.emit(item.block)"
+          ></button>
+        }
+      </div>
     }
   `,
   styles: `
     :host {
       align-items: end;
     }
+    div {
+      display: flex;
+      align-items: start;
+      max-width: 100%;
+    }
+    div > :first-child {
+      flex: 0 1 auto;
+      min-width: 0;
+    }
     img {
-      max-width: min(100%, 20em);
+      max-width: 20em;
       max-height: 14em;
       border-radius: var(--sr-radius);
       box-shadow: 0 0 0 1px var(--sr-border);
     }
-    .sr-button {
+    .sr-button:first-child {
       padding-block: 0.6em;
       border-radius: var(--sr-radius);
     }

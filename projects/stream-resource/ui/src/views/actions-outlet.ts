@@ -10,7 +10,7 @@ import { GuardedView } from './guarded-view';
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @if (view(); as view) {
-      <sr-guarded-view [view]="view" [context]="{ $implicit: message() }" />
+      <sr-guarded-view [class.composer]="!message()" [view]="view" [context]="{ $implicit: message() }" />
     }
   `,
   styles: `
@@ -21,6 +21,9 @@ import { GuardedView } from './guarded-view';
       display: flex;
       flex-wrap: wrap;
       align-items: center;
+    }
+    .composer {
+      min-height: 2.25rem;
     }
   `,
 })
