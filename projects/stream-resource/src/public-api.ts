@@ -76,6 +76,7 @@ export type {
   StreamTransport,
   ThreadRequest,
 } from './lib/transport/stream-transport';
+export { checkpointOf } from './lib/views/checkpoint-of';
 export { conversationTurns } from './lib/views/conversation-turns';
 export {
   type Approval,
