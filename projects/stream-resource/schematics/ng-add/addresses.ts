@@ -2,7 +2,13 @@ import { SchematicsException } from '@angular-devkit/schematics';
 
 const LOOPBACK_WITHOUT_SCHEME = /^(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/i;
 
-export type Protocol = 'langgraph' | 'ag-ui';
+export type Protocol = 'langgraph' | 'ag-ui' | 'ai-sdk';
+
+/** The protocols whose runs are posted to one endpoint: the function for each, and the start of its variables' names. */
+export const ENDPOINT_PROTOCOLS: Partial<Record<Protocol, { factory: string; env: string }>> = {
+  'ag-ui': { factory: 'agUi', env: 'AG_UI' },
+  'ai-sdk': { factory: 'aiSdk', env: 'AI_SDK' },
+};
 
 /** The messages do not repeat the address, since it may hold a secret. */
 export function parseServerUrl(typed: string, protocol: Protocol): string {
@@ -12,10 +18,11 @@ export function parseServerUrl(typed: string, protocol: Protocol): string {
     throw new SchematicsException('--url needs an address that starts with http:// or https://.');
   }
   const url = new URL(address);
+  const env = ENDPOINT_PROTOCOLS[protocol]?.env;
   if (url.username || url.password || url.search || url.hash) {
     throw new SchematicsException(
       '--url is written to a file, so it takes no user, password, query or fragment. ' +
-        `Give a key to ng serve in ${protocol === 'ag-ui' ? 'AG_UI_AUTHORIZATION' : 'LANGGRAPH_API_KEY'}.`,
+        `Give a key to ng serve in ${env ? `${env}_AUTHORIZATION` : 'LANGGRAPH_API_KEY'}.`,
     );
   }
   // An AG-UI address is the endpoint itself, and some servers redirect a path that lacks its slash.

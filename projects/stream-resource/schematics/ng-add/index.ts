@@ -2,7 +2,7 @@ import { chain, type Rule, SchematicsException } from '@angular-devkit/schematic
 import { addRootProvider, readWorkspace } from '@schematics/angular/utility';
 import { findProject, isApplication, sourceRoot } from '../shared/project';
 import { findCalls, literal } from '../shared/source';
-import { parseProxyPath, parseServerUrl, type Protocol } from './addresses';
+import { ENDPOINT_PROTOCOLS, parseProxyPath, parseServerUrl, type Protocol } from './addresses';
 import { addProxy, defaultProxyPath, isOurs, readProxySettings } from './proxy';
 
 /** See schema.json. */
@@ -13,7 +13,7 @@ interface NgAddOptions {
   protocol: Protocol;
 }
 
-const LANGGRAPH_DEV_URL = 'http://localhost:2024/';
+const LANGGRAPH_DEV_URL = /^http:\/\/localhost:2024\/?$/;
 
 export function ngAdd(options: NgAddOptions): Rule {
   return async (tree, { logger }) => {
@@ -25,17 +25,17 @@ export function ngAdd(options: NgAddOptions): Rule {
     const { protocol } = options;
     const target = parseServerUrl(options.url, protocol);
     const path = options.proxyPath ? parseProxyPath(options.proxyPath) : defaultProxyPath(tree, settings);
-    const isAgUi = protocol === 'ag-ui';
+    const factory = ENDPOINT_PROTOCOLS[protocol]?.factory;
     // The proxy forwards what lies below its path.
-    const apiUrl = isAgUi ? `${path}/agent` : path;
+    const apiUrl = factory ? `${path}/agent` : path;
     const rules: Rule[] = [];
-    if (isAgUi && target === LANGGRAPH_DEV_URL) {
-      logger.warn(`${target} is where a LangGraph server listens. Give --url the address of the AG-UI endpoint.`);
+    if (factory && LANGGRAPH_DEV_URL.test(target)) {
+      logger.warn(`${target} is where a LangGraph server listens. Give --url the address to which runs are posted.`);
     }
 
     const [provider] = findCalls(tree, sourceRoot(project), 'provideStreamResource');
     if (provider) {
-      const needs = `Its apiUrl should be ${apiUrl}${isAgUi ? ', and its protocol agUi()' : ''}.`;
+      const needs = `Its apiUrl should be ${apiUrl}${factory ? `, and its protocol ${factory}()` : ''}.`;
       logger.info(`Kept the provider in ${provider.getSourceFile().fileName}. ${needs}`);
     } else rules.push(addProvider(name, apiUrl, protocol));
 
@@ -59,7 +59,8 @@ export function ngAdd(options: NgAddOptions): Rule {
 function addProvider(project: string, apiUrl: string, protocol: Protocol): Rule {
   return addRootProvider(project, ({ code, external }) => {
     const provide = external('provideStreamResource', 'stream-resource');
-    const agUi = protocol === 'ag-ui' ? `, protocol: ${external('agUi', 'stream-resource/ag-ui')}()` : '';
-    return code`${provide}({ apiUrl: ${literal(apiUrl)}${agUi} })`;
+    const factory = ENDPOINT_PROTOCOLS[protocol]?.factory;
+    const option = factory ? `, protocol: ${external(factory, `stream-resource/${protocol}`)}()` : '';
+    return code`${provide}({ apiUrl: ${literal(apiUrl)}${option} })`;
   });
 }

@@ -12,7 +12,7 @@ import {
 } from '@angular-devkit/schematics';
 import { type ProjectDefinition, updateWorkspace } from '@schematics/angular/utility';
 import { literal, relativeImport } from '../shared/source';
-import type { Protocol } from './addresses';
+import { ENDPOINT_PROTOCOLS, type Protocol } from './addresses';
 
 /** A place in the `serve` target that names a proxy file: its options, or one of its configurations. */
 export interface ProxySetting {
@@ -59,7 +59,7 @@ export function addProxy(
   const file = posix.join(root, `proxy.agent${variant}.mjs`);
   const templates = applyTemplates({
     variant,
-    isAgUi: route.protocol === 'ag-ui',
+    env: ENDPOINT_PROTOCOLS[route.protocol]?.env,
     path: literal(route.path),
     target: literal(route.target),
     // Both an import and `new URL()` read it as a URL.

@@ -26,7 +26,7 @@ async function shopWithProxy(file: string, text: string) {
 
 const LIST_ROUTES = `(routes) => {
   for (const [path, route] of Object.entries(routes)) route.rewritten = route.rewrite?.(path + 'threads');
-  if (process.env.AG_UI_AUTHORIZATION) routes['/api/'].rewrittenRun = routes['/api/'].rewrite('/api/agent');
+  if (process.env.AG_UI_AUTHORIZATION || process.env.AI_SDK_AUTHORIZATION) routes['/api/'].rewrittenRun = routes['/api/'].rewrite('/api/agent');
   return routes;
 }`;
 
@@ -248,5 +248,21 @@ describe('--protocol ag-ui', () => {
   it('warns of the address of a LangGraph server', async () => {
     const tree = await shop();
     expect(await logOf(() => add(tree, { protocol: 'ag-ui' }))).toContain('where a LangGraph server listens');
+  });
+});
+
+describe('--protocol ai-sdk', () => {
+  it('provides aiSdk(), and forwards its runs to the endpoint without a LangGraph key', async () => {
+    const tree = await add(await shop(), { protocol: 'ai-sdk', url: 'localhost:3000/api/chat/' });
+    expect(tree.readContent(CONFIG)).toContain("import { aiSdk } from 'stream-resource/ai-sdk';");
+    expect(tree.readContent(CONFIG)).toContain("provideStreamResource({ apiUrl: '/api/agent', protocol: aiSdk() })");
+    const route = loadProxy(tree, { LANGGRAPH_API_KEY: 'other', AI_SDK_AUTHORIZATION: 'Bearer me' })['/api/'];
+    expect(route).toMatchObject({ target: 'http://localhost:3000', rewrittenRun: '/api/chat' });
+    expect(route.headers).toEqual({ authorization: 'Bearer me' });
+  });
+
+  it('warns of the address of a LangGraph server', async () => {
+    const tree = await shop();
+    expect(await logOf(() => add(tree, { protocol: 'ai-sdk' }))).toContain('where a LangGraph server listens');
   });
 });

@@ -3,7 +3,7 @@ import { callOf, contentOf } from '../conversation/messages';
 import { citing, filePart, toBlock } from '../conversation/parts';
 import type { ProtocolMessage as Message, ProtocolPart } from '../conversation/types';
 import { rowOf } from '../conversation/values';
-import { type AgentEvent, isRecord, uuid, type Values } from '../engine';
+import { type AgentEvent, isEqual, isRecord, parseJson, uuid, type Values } from '../engine';
 import type { EventOf } from '../events';
 import type { Agents } from './agents';
 import { type Entry, type MessageLog, withCall } from './message-log';
@@ -80,10 +80,10 @@ export class MessageEvents {
       entry,
       withCall(entry.message, id, () => callOf(id, name, text)),
     );
-    if (args === undefined || !sofar)
-      return this.#rows.token(entry, { tool_call_chunks: [{ id, args: args ?? delta }] });
-    // Arguments that differ from those that have streamed.
-    this.#rows.isViewBehind = true;
+    const added = args === undefined ? delta : args.startsWith(sofar!) && args.slice(sofar!.length);
+    if (added) return this.#rows.token(entry, { tool_call_chunks: [{ id, args: added }] });
+    // The whole arguments may differ from those that have streamed, as when a schema has added a default.
+    this.#rows.isViewBehind ||= !isEqual(parseJson(sofar!), parseJson(text!));
     return [];
   }
 

@@ -42,9 +42,17 @@ export function waitsForAnswer(): StreamResourceError {
 }
 
 /** @param passed The questions that the input cancels. */
-export function planInput(from: Conversation, passed: readonly Question[], input: Values | null, key: string): Plan {
+export function planInput(
+  from: Conversation,
+  standing: Standing,
+  passed: readonly Question[],
+  input: Values | null,
+  key: string,
+): Plan {
   const answers = answersTo(passed);
-  const rejections = answers.filter(isRejection);
+  // Those of a run that was cut short before it had acted on them.
+  const unheard = pendingQuestions(standing).length ? [] : answersTo(standing.questions ?? [], standing.answers);
+  const rejections = [...unheard, ...answers].filter(isRejection);
   const messages = rejections.length
     ? withAnswersAsResults(withRejectedCalls(from.messages, rejections), rejections)
     : from.messages;

@@ -84,6 +84,7 @@ export class RunFold {
         return this.#messages.result(event);
       case 'tool-progress':
         return [
+          ...this.flush(),
           { type: 'progress', path: this.#agents.pathOf(event.agent), toolCallId: event.callId, data: event.data },
         ];
       case 'source':

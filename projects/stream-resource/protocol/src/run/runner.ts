@@ -63,7 +63,7 @@ export class Runner {
       if (asksAgain) return this.#prepareEnded(spec, { status: 'error', problem: waitsForAnswer() });
       passed = [];
     }
-    return this.#prepare(from, planInput(thread.contentOf(from), passed, spec.input, this.#messagesKey), spec);
+    return this.#prepare(from, planInput(thread.contentOf(from), from, passed, spec.input, this.#messagesKey), spec);
   }
 
   /** Picks up a run that a reload has cut off, if the server still has it and no other tab is reading it. */

@@ -1,12 +1,13 @@
-// One suite of the ref's behaviour: on the LangGraph server itself, and on AG-UI's own adapter in front of it.
+// One suite of the ref's behaviour: on the LangGraph server itself, on AG-UI's own adapter in front of it, and on the AI SDK.
 import { pendingApprovals, provideStreamResource, sharedState, type StreamResourceOptions } from 'stream-resource';
 import { agUi } from 'stream-resource/ag-ui';
+import { aiSdk } from 'stream-resource/ai-sdk';
 import { threadsResource } from 'stream-resource/threads';
 import { startAgUiServer } from '../../../../tools/ag-ui-server.mjs';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { agentUrl, server } from '../support/server';
-import { ask, MemoryStorage, rows } from './script';
+import { ask, MemoryStorage, rows, stream } from '../ag-ui/script';
 
 let adapter: Awaited<ReturnType<typeof startAgUiServer>>;
 let storage: MemoryStorage;
@@ -21,6 +22,7 @@ const BACKENDS = {
     apiUrl: `${adapter.url}/${graph}/standard`,
     protocol: agUi({ storage }),
   }),
+  'the AI SDK': () => ({ apiUrl: `${adapter.url}/ai-sdk/chat`, protocol: aiSdk({ storage }) }),
 };
 type Backend = keyof typeof BACKENDS;
 
@@ -34,7 +36,7 @@ async function load(backend: Backend, assistantId: string, options: Partial<Stre
 
 const lastText = ({ messages }: { messages(): { text: string }[] }) => messages().at(-1)?.text ?? '';
 
-describe.each(['LangGraph', 'AG-UI'] as const)('on %s', (backend) => {
+describe.each(['LangGraph', 'AG-UI', 'the AI SDK'] as const)('on %s', (backend) => {
   const open = async (graph: string, options = {}) => (await load(backend, graph, options)).agent;
 
   it('streams turns, queues a send, and has them after a refresh', async () => {
@@ -62,33 +64,23 @@ describe.each(['LangGraph', 'AG-UI'] as const)('on %s', (backend) => {
     expect(agent.messages().map(({ type }) => type)).toEqual(['human', 'ai', 'tool', 'ai']);
   });
 
-  it('takes the answers to two questions one by one', async () => {
-    const agent = await open('chat');
-    await agent.submit(ask('Please book'));
-    expect(agent.interrupts()).toHaveLength(2);
-    const answer = () => agent.submit(null, { resume: (agent.interrupt()!.value as { choices: string[] }).choices[0] });
-    expect([(await answer()).status, (await answer()).status]).toEqual(['interrupted', 'success']);
-    expect(lastText(agent)).toMatch(/evening\? Friday.*sit\? Inside/s);
-  });
-
-  it('shares state with the agent', async () => {
-    const { agent, tab } = await load(backend, 'shouts');
-    tab.create(() => sharedState(agent, 'document')).set('my draft');
-    await agent.submit(ask('shout'));
-    expect([lastText(agent), agent.value()['document']]).toEqual(['Read: my draft', 'MY DRAFT']);
-    expect((await open('shouts', { threadId: agent.threadId() })).value()['document']).toBe('MY DRAFT');
-  });
-
   it('stops an answer, keeps it in view and goes on without it', async () => {
     const agent = await open('chat');
     const outcome = agent.submit(ask('A long story'));
     await eventually(() => lastText(agent).includes('keeper'));
     await agent.stop();
     expect((await outcome).status).toBe('stopped');
-    await server.settled(agent.threadId());
+    const isGraph = backend !== 'the AI SDK';
+    if (isGraph) await server.settled(agent.threadId());
     await agent.submit(ask('Hello'));
     expect(agent.messages().map(({ delivery }) => delivery)).toEqual(['done', 'stopped', 'done', 'done']);
-    expect(await server.texts(agent.threadId())).toEqual(['A long story', 'Hello', 'You said: Hello']);
+    const stored = isGraph
+      ? await server.texts(agent.threadId())
+      : (await open('chat', { threadId: agent.threadId() }))
+          .messages()
+          .filter(({ delivery }) => delivery === 'done')
+          .map(({ text }) => text);
+    expect(stored).toEqual(['A long story', 'Hello', 'You said: Hello']);
   });
 
   it('retries a failed run, also after a refresh', async () => {
@@ -139,6 +131,27 @@ describe.each(['LangGraph', 'AG-UI'] as const)('on %s', (backend) => {
   });
 });
 
+describe.each(['LangGraph', 'AG-UI'] as const)('with interrupts and state, on %s', (backend) => {
+  const open = async (graph: string, options = {}) => (await load(backend, graph, options)).agent;
+
+  it('takes the answers to two questions one by one', async () => {
+    const agent = await open('chat');
+    await agent.submit(ask('Please book'));
+    expect(agent.interrupts()).toHaveLength(2);
+    const answer = () => agent.submit(null, { resume: (agent.interrupt()!.value as { choices: string[] }).choices[0] });
+    expect([(await answer()).status, (await answer()).status]).toEqual(['interrupted', 'success']);
+    expect(lastText(agent)).toMatch(/evening\? Friday.*sit\? Inside/s);
+  });
+
+  it('shares state with the agent', async () => {
+    const { agent, tab } = await load(backend, 'shouts');
+    tab.create(() => sharedState(agent, 'document')).set('my draft');
+    await agent.submit(ask('shout'));
+    expect([lastText(agent), agent.value()['document']]).toEqual(['Read: my draft', 'MY DRAFT']);
+    expect((await open('shouts', { threadId: agent.threadId() })).value()['document']).toBe('MY DRAFT');
+  });
+});
+
 describe.each(Object.keys(BACKENDS) as Backend[])('on %s', (backend) => {
   it.each([
     [{ type: 'approve' }, 'Sent "Lunch on Friday" to bob@example.com.'],
@@ -172,6 +185,28 @@ describe('the adapter', () => {
     expect([agent.unsent().length, agent.interrupts().length]).toEqual([1, 1]);
   });
 
+  it('keeps a message unsent and shows the question, when a stop came too late to prevent that', async () => {
+    let isLate = true;
+    // The graph reaches its interrupt, of which the page hears nothing.
+    const fetch = async (url: string, init: RequestInit) => {
+      const response = await globalThis.fetch(url, init);
+      if (!isLate) return response;
+      const [first] = (await response.text()).split('\n\n');
+      isLate = false;
+      return stream(new ReadableStream({ start: (body) => body.enqueue(new TextEncoder().encode(`${first}\n\n`)) }));
+    };
+    const { agent } = await load('AG-UI', 'chat', { fetch, onEvent: () => stopOnce() });
+    let stopOnce = () => ((stopOnce = () => undefined), void agent.stop());
+    expect((await agent.submit(ask('Email bob@example.com'))).status).toBe('stopped');
+
+    expect((await agent.submit(ask('Hello?'))).error?.code).toBe('busy');
+    await eventually(() => expect(agent.interrupts()).toMatchObject([{ blocksInput: true }]));
+    expect(agent.unsent()).toHaveLength(1);
+    await pendingApprovals(agent)()[0]!.decide([{ type: 'approve' }]);
+    await agent.unsent()[0]!.retry();
+    expect(lastText(agent)).toBe('You said: Hello?');
+  });
+
   it('does not get a tool’s result twice after a stop', async () => {
     const onEvent = ({ data }) => data.delta === 'It' && agent.stop();
     const { agent } = await load('AG-UI', 'chat', { onEvent });
@@ -187,6 +222,14 @@ describe('the wrong kind of server', () => {
   it.each(['', '/runs/stream'])('is named when agUi() is given LangGraph’s "%s"', async (path) => {
     const agent = page().open({ assistantId: 'chat', apiUrl: agentUrl() + path, protocol: agUi() });
     expect((await agent.submit(ask('Hi'))).error?.message).toMatch(/LangGraph server.*protocol/);
+  });
+
+  it.each([
+    ['LangGraph', () => agentUrl(), /LangGraph server.*protocol/],
+    ['AG-UI', () => `${adapter.url}/chat`, /agUi\(\)/],
+  ])('is named when aiSdk() is given %s’s', async (_, apiUrl, advice) => {
+    const agent = page().open({ assistantId: 'chat', apiUrl: apiUrl(), protocol: aiSdk() });
+    expect((await agent.submit(ask('Hi'))).error?.message).toMatch(advice);
   });
 
   it('is named when agUi() is missing', async () => {
