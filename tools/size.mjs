@@ -95,4 +95,7 @@ console.log(`Markdown alone: ${kB(markdown.bytes)}`);
 check(chat.bytes <= CHAT_CEILING_BYTES, 'Chat is past its ceiling.');
 check(chat.code.includes('sr-composer'), 'Chat no longer holds "sr-composer". Give this check another mark.');
 check(!markdown.code.includes('sr-composer'), 'An app that imports only Markdown pays for the rest.');
-check(!core.inputs.some((path) => /marked|stream-resource-ui/.test(path)), 'The main bundle holds the components.');
+check(
+  !core.inputs.some((path) => /markdown-it|stream-resource-ui/.test(path)),
+  'The main bundle holds the components.',
+);

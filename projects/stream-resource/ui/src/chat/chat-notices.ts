@@ -62,7 +62,7 @@ import { isBadThreadId, isRateLimit, wordsFor } from './error-words';
       margin-top: -0.25em;
     }
     .sr-notice .detail {
-      max-height: 20dvh;
+      max-height: 20vh;
       margin-bottom: 0.5em;
       overflow-y: auto;
     }

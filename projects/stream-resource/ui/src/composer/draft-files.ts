@@ -35,7 +35,7 @@ import type { DraftFile } from './draft';
   `,
   styles: `
     ul {
-      max-height: 20dvh;
+      max-height: 20vh;
       padding: 0.25em 0.25em 0.5em;
       overflow-y: auto;
     }

@@ -27,7 +27,7 @@ import { IconButton } from '../shared/icon-button';
   `,
   styles: `
     ol {
-      max-height: 20dvh;
+      max-height: 20vh;
       padding: 0.25em;
       overflow-y: auto;
       border: 1px solid var(--sr-border);

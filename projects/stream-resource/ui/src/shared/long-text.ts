@@ -1,5 +1,6 @@
 import { ChangeDetectionStrategy, Component, computed, input, signal } from '@angular/core';
 import { injectLabels } from './chat-ui';
+import { directionOf } from './direction';
 
 const FOLDED_LENGTH = 1000;
 /** What each "Show more" adds. Laying out megabytes at once would hold up the page. */
@@ -10,7 +11,7 @@ const STEP_LENGTH = 50_000;
   selector: 'sr-long-text',
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
-    <div dir="auto">{{ shown() }}</div>
+    <div [attr.dir]="direction()">{{ shown() }}</div>
     @if (text().length > foldAt()) {
       <button type="button" class="sr-button sr-quiet" (click)="timesExpanded.set(isCut() ? timesExpanded() + 1 : 0)">
         {{ isCut() ? labels().showMore : labels().showLess }}
@@ -36,6 +37,7 @@ export class LongText {
   readonly foldAt = input(FOLDED_LENGTH);
 
   protected readonly labels = injectLabels();
+  protected readonly direction = computed(() => directionOf(this.text().slice(0, 200)));
   protected readonly timesExpanded = signal(0);
   private readonly length = computed(() => this.foldAt() + this.timesExpanded() * STEP_LENGTH);
   protected readonly isCut = computed(() => this.text().length > this.length());
