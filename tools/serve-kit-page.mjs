@@ -1,24 +1,8 @@
-// Builds e2e/page for production, and hosts it under a strict Content Security Policy beside all the test graphs.
-// With --ag-ui it is e2e/ag-ui-page, and an AG-UI server stands before the graphs.
+// Hosts e2e/page until it is interrupted, or with --ag-ui e2e/ag-ui-page.
 import { once } from 'node:events';
-import { startAgUiServer } from './ag-ui-server.mjs';
-import { startAgentServer } from './agent-server.mjs';
-import { hostStrictly, INSECURE_HOST } from './install/strict-host.mjs';
-import { runBin } from './package/run.mjs';
+import { hostKitPage } from './kit-page.mjs';
 
-const isAgUi = process.argv.includes('--ag-ui');
-const page = isAgUi ? 'ag-ui-page' : 'kit-page';
-const status = runBin('@angular/cli', 'ng', ['build', page]);
-if (status) process.exit(status);
-
-const agent = await startAgentServer({ workers: 10 });
-const adapter = isAgUi ? await startAgUiServer(agent.url) : undefined;
-try {
-  await hostStrictly(`dist/${page}/browser`, (adapter ?? agent).url, async (url) => {
-    console.log(`The page is at ${url.replace(INSECURE_HOST, '127.0.0.1')}`);
-    await once(process, 'SIGINT');
-  });
-} finally {
-  adapter?.stop();
-  await agent.stop();
-}
+await hostKitPage(process.argv.includes('--ag-ui'), async (url) => {
+  console.log(`The page is at ${url}`);
+  await once(process, 'SIGINT');
+});

@@ -1,12 +1,14 @@
-// The components with their default theme, on any test graph: ?graph=…&thread=…&views&upload&knobs={…}
+// The components with their default theme, on any test graph: ?graph=…&thread=…&views&router&upload&knobs={…}
 import { ChangeDetectionStrategy, Component, input, signal, ViewEncapsulation } from '@angular/core';
 import { bootstrapApplication } from '@angular/platform-browser';
+import { provideRouter } from '@angular/router';
 import { streamResource } from 'stream-resource';
 import { threadsResource } from 'stream-resource/threads';
 import {
   Chat,
   type ChatFeedback,
   type ChatUpload,
+  CodeTemplate,
   InterruptTemplate,
   provideChatUi,
   ThreadList,
@@ -35,7 +37,7 @@ class Counter {
 
 @Component({
   selector: 'app-root',
-  imports: [Chat, InterruptTemplate, ThreadList, ToolTemplate, UiTemplate],
+  imports: [Chat, CodeTemplate, InterruptTemplate, ThreadList, ToolTemplate, UiTemplate],
   changeDetection: ChangeDetectionStrategy.OnPush,
   encapsulation: ViewEncapsulation.None,
   template: `
@@ -50,6 +52,7 @@ class Counter {
           <ng-template srUi="chart" let-props
             ><p>Chart of {{ keys(props) }}</p></ng-template
           >
+          <ng-template srCode="chart" let-code><meter aria-label="Chart" [value]="code"></meter></ng-template>
           <ng-template srInterrupt let-answer="answer"><button (click)="answer(true)">Go ahead</button></ng-template>
         }
       </sr-chat>
@@ -115,6 +118,13 @@ async function upload(file: File, signal: AbortSignal) {
 }
 
 const components = query.has('views') ? { tools: { explode: Counter } } : {};
+const routes = [
+  { path: 'orders/:id', title: 'Order', children: [] },
+  { path: '', children: [] },
+];
 void bootstrapApplication(Page, {
-  providers: [provideChatUi({ components, highlight: loadHighlighter, math: loadMath })],
+  providers: [
+    query.has('router') ? provideRouter(routes) : [],
+    provideChatUi({ components, highlight: loadHighlighter, math: loadMath }),
+  ],
 });
