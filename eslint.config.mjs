@@ -155,6 +155,13 @@ export default defineConfig(
   Object.entries(LAYERS).map(restrictLayer),
   restrictImports(`${LIBRARY}/*/src`, [noNode, noPathIntoLibrary, noOtherEntry, langChainTypesOnly]),
   restrictImports(`${LIBRARY}/langchain/src`, [noNode, noPathIntoLibrary, noOtherEntry]),
+  // The copilot makes its own thread list. An app without a copilot drops that import.
+  restrictImports(`${LIBRARY}/ui/src/copilot`, [
+    noNode,
+    noPathIntoLibrary,
+    langChainTypesOnly,
+    { ...noOtherEntry, regex: '^stream-resource/(?!threads$)' },
+  ]),
   restrictImports(`${LIBRARY}/{ag-ui,ai-sdk}/src`, [noNode, noPathIntoLibrary, langChainTypesOnly, protocolOnly]),
   {
     files: [`${LIBRARY}/{ag-ui,ai-sdk}/src/**/*.ts`],

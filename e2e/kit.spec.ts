@@ -124,6 +124,42 @@ test('takes files by picker, paste and drop, refuses bad ones, and keeps them in
   await expectAccessible(page, 'sent-files');
 });
 
+test('removes a file in an edit', async ({ chat, page }) => {
+  await chat.openKit({ graph: 'echo' });
+  const table = { name: 'sales.csv', mimeType: 'text/csv', buffer: Buffer.from('a,b') };
+  await page.locator('input[type=file]').setInputFiles([png('demo.png'), table]);
+  await expect(page.getByRole('list', { name: 'Attachments' })).toHaveText(/demo.png\s*sales.csv/);
+  await chat.ask('Look');
+  await chat.button('Edit message').click();
+  await expectAccessible(page, 'editing-files');
+  await chat.button('Remove demo.png').click();
+  await expect(page.getByLabel('Edited message')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(chat.group('Versions of the question')).toHaveText('2/2');
+  await expect(chat.questions).toHaveText([/^\s*sales.csv\s*Look\s*$/]);
+  await expect(chat.questions.getByRole('img')).toHaveCount(0);
+});
+
+test('opens the messages that were summarised', async ({ chat, page }) => {
+  await chat.openKit({ graph: 'summarised' });
+  for (const text of ['add', 'Two', 'Three', 'Four']) await chat.ask(text);
+  await expect(chat.questions).toHaveText(['Three', 'Four']);
+  await expectAccessible(page, 'summarised');
+  await page.getByText('Earlier messages were summarised').click();
+  await expect(chat.questions).toHaveText(['add', 'Two', 'Three', 'Four']);
+  await expectAccessible(page, 'earlier');
+});
+
+test('a renamed thread keeps the focus as its row moves to the top', async ({ chat, page }) => {
+  for (const title of ['Ants', 'Bees', 'Cats']) await chat.seed(title);
+  await chat.openKit({ graph: 'echo' });
+  await chat.button('Rename Ants').press('Enter');
+  await page.keyboard.type('Wasps');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('navigation').getByRole('listitem')).toHaveText(['Wasps', 'Cats', 'Bees']);
+  await expect(chat.button('Wasps')).toBeFocused();
+});
+
 test('sends what `upload` gives in place of the file', async ({ chat, page }) => {
   await page.route('**/upload', (route) => route.fulfill({ json: { url: 'https://files.test/1' } }));
   await chat.openKit({ graph: 'echo', upload: '' });

@@ -16,6 +16,7 @@ import {
   UiTemplate,
 } from 'stream-resource/ui';
 import { loadHighlighter, loadMath } from '../../projects/demo-app/src/app/chat/renderers';
+import { CopilotApp, copilotRoutes } from './copilot-app';
 
 const query = new URLSearchParams(location.search);
 const assistantId = query.get('graph') ?? 'chat';
@@ -122,9 +123,10 @@ const routes = [
   { path: 'orders/:id', title: 'Order', children: [] },
   { path: '', children: [] },
 ];
-void bootstrapApplication(Page, {
+void bootstrapApplication(query.has('copilot') ? CopilotApp : Page, {
   providers: [
     query.has('router') ? provideRouter(routes) : [],
+    query.has('copilot') ? provideRouter(copilotRoutes) : [],
     provideChatUi({ components, highlight: loadHighlighter, math: loadMath }),
   ],
 });

@@ -26,6 +26,7 @@ export async function render(
       ui.CodeTemplate,
       ui.Composer,
       ui.ComposerActionsTemplate,
+      ui.Copilot,
       ui.ErrorWords,
       ui.FollowScroll,
       ui.InterruptTemplate,

@@ -5,6 +5,7 @@ export { ErrorWords } from './chat/error-words';
 export type { Citation } from './citations/citations';
 export { Composer } from './composer/composer';
 export type { ChatUpload } from './composer/draft';
+export { Copilot } from './copilot/copilot';
 export { ApprovalCard } from './interrupts/approval-card';
 export { PendingInterrupts } from './interrupts/pending-interrupts';
 export { Markdown } from './markdown/markdown';

@@ -35,6 +35,7 @@ export type ChatIconName =
   | 'chat'
   | 'check'
   | 'close'
+  | 'compose'
   | 'copy'
   | 'down'
   | 'edit'

@@ -9,6 +9,7 @@ const PATHS: Record<ChatIconName, string> = {
   chat: 'M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4M8 9h8M8 12.5h5',
   check: 'M5 13l4.5 4.5L19 7',
   close: 'M6 6l12 12M18 6L6 18',
+  compose: 'M11 5H7a3 3 0 0 0-3 3v9a3 3 0 0 0 3 3h9a3 3 0 0 0 3-3v-4M10 14l.7-3.2 7-7a1.8 1.8 0 0 1 2.5 2.5l-7 7z',
   copy: 'M6 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2M9 6a2 2 0 0 1 2-2h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2',
   down: 'M12 5v14M6 13l6 6 6-6',
   edit: 'M4 20l1-5L15.5 4.5a2.8 2.8 0 0 1 4 4L9 19zM14 6l4 4',

@@ -186,7 +186,7 @@ export const DEFAULT_CHAT_LABELS = {
   copilot: 'Assistant',
   closeCopilot: 'Close',
   newChat: 'New chat',
-  threads: 'Your chats',
+  threads: 'Your threads',
   newAnswer: 'New answer',
 };
 
