@@ -6,6 +6,16 @@ import { noImportCycle } from './tools/eslint/no-import-cycle.mjs';
 
 const LIBRARY = 'projects/stream-resource';
 const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**', 'compat/**'];
+const TOO_NEW = [
+  ...['toSorted', 'toReversed', 'toSpliced', 'canParse', 'checkVisibility', 'showPopover'].map((property) => ({
+    property,
+  })),
+  { object: 'AbortSignal', property: 'any' },
+  { object: 'URL', property: 'parse' },
+].map((name) => ({
+  ...name,
+  message: 'Angular 20.3 supports Chrome 107, Firefox 104 and Safari 16.0, and one of them lacks this.',
+}));
 const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dirname', '__filename', 'setImmediate'];
 
 /** The folders of the main entry point, each with the folders that it may import. */
@@ -136,7 +146,10 @@ export default defineConfig(
   {
     files: [`${LIBRARY}/**/src/**/*.ts`],
     ignores: TESTS,
-    rules: { 'no-restricted-globals': ['error', ...NODE_GLOBALS] },
+    rules: {
+      'no-restricted-globals': ['error', ...NODE_GLOBALS],
+      'no-restricted-properties': ['error', ...TOO_NEW],
+    },
   },
   {
     files: [`${LIBRARY}/**/*.ts`],

@@ -4,7 +4,6 @@ const ESM_ONLY_PACKAGES = [
   'arktype',
   'get-east-asian-width',
   'markdown-it-cjk-friendly',
-  'marked',
   'p-queue',
   'p-retry',
   'p-timeout',

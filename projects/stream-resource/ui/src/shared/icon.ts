@@ -51,12 +51,6 @@ const PATHS: Record<ChatIconName, string> = {
     :host([data-name='previous']:dir(rtl)) {
       scale: -1 1;
     }
-    @supports not selector(:dir(rtl)) {
-      :host-context([dir='rtl']):host([data-name='next']),
-      :host-context([dir='rtl']):host([data-name='previous']) {
-        scale: -1 1;
-      }
-    }
     svg {
       width: 1.15em;
       height: 1.15em;
