@@ -17,7 +17,9 @@ export async function loadApplication(interceptor) {
       { provide: ng.PLATFORM_ID, useValue: 'browser' },
       { provide: ng.DOCUMENT, useValue: new EventTarget() },
       ng.provideZonelessChangeDetection(),
-      interceptor ? library.provideStreamResource({}, library.withHttpClient(withInterceptors([interceptor]))) : [],
+      interceptor
+        ? library.provideStreamResource({ userKey: null }, library.withHttpClient(withInterceptors([interceptor])))
+        : [],
     ],
     /** @type {import('@angular/core').EnvironmentInjector} */ (/** @type {unknown} */ (null)),
   );

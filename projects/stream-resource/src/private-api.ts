@@ -13,11 +13,11 @@ export {
 } from './lib/protocol/json';
 export { asJson as ɵasJson, writeJson as ɵwriteJson } from './lib/protocol/write-json';
 export type { RefInternals as ɵRefInternals } from './lib/resource/create-ref';
-export { SHARED_PAGE as ɵPAGE } from './lib/resource/page';
+export { PAGE as ɵPAGE } from './lib/resource/page';
 export { BROWSER_STORAGE as ɵBROWSER_STORAGE } from './lib/resource/browser-storage';
 export { SESSIONS as ɵSESSIONS, userKeyOf as ɵuserKeyOf } from './lib/resource/sessions';
 export { injectorOf as ɵinjectorOf, read as ɵread, resolveSettings as ɵresolveSettings } from './lib/resource/settings';
-export { OVERRIDES as ɵOVERRIDES, type ReleasableId as ɵReleasableId } from './lib/resource/tokens';
+export { OVERRIDES as ɵOVERRIDES, type RoutedId as ɵRoutedId } from './lib/resource/tokens';
 export {
   fileNameOf as ɵfileNameOf,
   imageNameFields as ɵimageNameFields,
@@ -49,6 +49,7 @@ export { createEventReader as ɵcreateEventReader } from './lib/transport/event-
 export { Exchange as ɵExchange } from './lib/transport/http';
 export { httpError as ɵhttpError } from './lib/transport/http-error';
 export { redact as ɵredact } from './lib/transport/redact';
+export { type DraftFiles as ɵDraftFiles, draftFiles as ɵdraftFiles } from './lib/views/message-draft';
 export { ListBinding as ɵListBinding } from './lib/views/lists/list-binding';
 export type { ListOptions as ɵListOptions, ListRef as ɵListRef } from './lib/views/lists/list-ref';
 export type {

@@ -1,7 +1,6 @@
 export { withHttpClient } from './lib/features/with-http-client';
 export { withLiveUpdates } from './lib/features/with-live-updates';
 export { withTransferState } from './lib/features/with-transfer-state';
-export { withUnloadWarning } from './lib/features/with-unload-warning';
 export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
 export type { StateChannels, StateWrite } from './lib/protocol/channels';
 export {
@@ -40,6 +39,7 @@ export type {
   ThreadInfo,
   ThreadState,
 } from './lib/protocol/wire';
+export { clearStoredData } from './lib/resource/clear-stored-data';
 export type { GraphState, GraphTypes } from './lib/resource/graph-types';
 export type {
   ConnectionOptions,
@@ -66,6 +66,7 @@ export type {
 } from './lib/resource/state-types';
 export { streamResource } from './lib/resource/stream-resource';
 export type { StreamResourceConfig, StreamResourceDefaults, StreamResourceFeature } from './lib/resource/tokens';
+export type { KeyValueStorage } from './lib/storage/store';
 export { FetchStreamTransport } from './lib/transport/fetch-stream-transport';
 export type { FetchStreamTransportOptions, RequestHeaders } from './lib/transport/http';
 export type {
@@ -78,6 +79,7 @@ export type {
 } from './lib/transport/stream-transport';
 export { checkpointOf } from './lib/views/checkpoint-of';
 export { conversationTurns } from './lib/views/conversation-turns';
+export { messageDraft } from './lib/views/message-draft';
 export {
   type Approval,
   type ApprovalAction,

@@ -28,17 +28,6 @@ export function createBackend(
     throw notFound('thread');
   }
 
-  /** A turn that is added while another tab is in mid-answer would fork the thread. */
-  async function claim(request: OnThread): Promise<void> {
-    const thread = threadOf(request);
-    if (thread.isRunning) return;
-    // A run goes on while no view follows it.
-    await storage.hold(thread.id, request.signal, async () => {
-      await thread.run?.done;
-      await thread.save(storage);
-    });
-  }
-
   async function describe(request: RequestOf<'createThread'>): Promise<void> {
     const thread = threadOf(request);
     await thread.load(storage);
@@ -56,11 +45,14 @@ export function createBackend(
   }
 
   return {
-    claim,
+    async settled(request) {
+      const thread = threadOf(request);
+      await thread.run?.done;
+      await thread.save(storage);
+    },
     createThread: describe,
     nameThread: describe,
     async prepare({ spec, ...request }) {
-      await claim(request);
       const thread = await current(request);
       return runnerOf(thread).prepare(startOf(thread, spec.checkpointId), spec, request.signal);
     },

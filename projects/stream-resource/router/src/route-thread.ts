@@ -1,7 +1,7 @@
 import { DestroyRef, type Injector, type Signal, signal } from '@angular/core';
 import { ActivatedRoute, NavigationEnd, Router, type UrlCreationOptions, type UrlTree } from '@angular/router';
 import { firstValueFrom } from 'rxjs';
-import { StreamResourceError, ɵinjectorOf, type ɵReleasableId } from 'stream-resource';
+import { StreamResourceError, ɵinjectorOf, type ɵRoutedId } from 'stream-resource';
 import { readParam, urlWithoutParam, urlWithParam } from './path-param';
 
 /** Options of `routeThread()`. Give `param` or `queryParam`, not both. */
@@ -94,6 +94,6 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
     if (url && released && !watch.closed && !router.currentNavigation()) await router.navigateByUrl(url);
   }
 
-  const releasable: ɵReleasableId = { ɵrelease: () => void release() };
-  return { threadId: Object.assign(threadId.asReadonly(), releasable), onThreadId };
+  const routed: ɵRoutedId = { ɵrelease: () => void release(), ɵisNavigating: () => !!router.currentNavigation() };
+  return { threadId: Object.assign(threadId.asReadonly(), routed), onThreadId };
 }

@@ -14,6 +14,7 @@ it('posts the state, the context and the browser tools to apiUrl, with the heade
     {
       fetch,
       headers: () => ({ authorization: 'Bearer me' }),
+      userKey: 'me',
       initialValues: { title: 'Draft', tone: 'dry' },
       context: { city: 'Oslo', cart: [1] },
       browserTools: { paint: { description: 'Paints the page.', inputSchema, execute: () => 'ok' }, now: () => 1 },
@@ -48,7 +49,9 @@ it('goes through interceptors', async () => {
   const tagged = withHttpClient(
     withInterceptors([(request, next) => next(request.clone({ setHeaders: { team: 'a' } }))]),
   );
-  const agent = page([provideStreamResource({ protocol: agUi(), fetch }, tagged)]).open({ assistantId: 'support' });
+  const agent = page([provideStreamResource({ protocol: agUi(), fetch, userKey: null }, tagged)]).open({
+    assistantId: 'support',
+  });
   await agent.submit(ask('Hi'));
   expect(rows(agent)).toEqual(['human: Hi', 'ai: Answer 1']);
   expect(new Headers(fetch.mock.calls[0]![1].headers).get('team')).toBe('a');

@@ -40,7 +40,7 @@ describe('options on the real server', () => {
     const send = jest.fn((url, init) => fetch(url, init));
     let count = 0;
     const headers = async () => ({ 'X-Count': String(++count), 'x-absent': undefined });
-    const agent = page().open({ assistantId: 'echo', apiUrl: `${proxy.url}/`, fetch: send, headers });
+    const agent = page().open({ assistantId: 'echo', apiUrl: `${proxy.url}/`, fetch: send, headers, userKey: null });
     await agent.submit(say('Hi'));
     await agent.reload();
     const requests = proxy.requests();

@@ -9,21 +9,17 @@ describe('on the way back from another thread', () => {
   it.each([
     ['has ended', 20],
     ['is still going', 300],
-  ])('queued messages are there, after the answer that %s', async (_, words) => {
+  ])('queued messages have gone out, after the answer that %s', async (_, words) => {
     const { ref } = await setUp({ words: 1 });
     void ref.submit(say('go'), sized(words));
-    for (const prompt of ['b', 'c']) void ref.submit(say(prompt));
+    const queued = ['b', 'c'].map((prompt) => ref.submit(say(prompt)));
     await streaming(ref);
     const threadId = ref.threadId();
     await leaveUntilClosed(ref);
     await comeBack(ref, threadId);
-    await streaming(ref);
-    expect(rows(ref).slice(2)).toEqual(['b:failed', 'c:failed']);
-    await idle(ref);
-    expect(rows(ref)).toEqual(['go:done', `${answerOf(words)}:done`, 'b:failed', 'c:failed']);
-    await ref.retry();
-    expect(texts(ref).slice(2)).toEqual(['b', 'w0', 'c', 'w0']);
+    expect((await Promise.all(queued)).map(({ status }) => status)).toEqual(['success', 'success']);
     await expectInStep(ref);
+    expect(texts(ref)).toEqual(['go', answerOf(words), 'b', 'w0', 'c', 'w0']);
   });
 
   it('a stopped answer is in its place, though the thread has gone on', async () => {
@@ -50,10 +46,13 @@ describe('on the way back from another thread', () => {
     'a first message whose thread was being created is under %s',
     async (where) => {
       const [{ proxy, ref }, other] = await Promise.all([setUp({ assistantId: 'echo' }), server.seed('echo', 'other')]);
-      proxy.on(ROUTES.createThread, { forward: true, fault: 'stall' });
-      void ref.submit(say('first'));
+      const response = gate();
+      proxy.on(ROUTES.createThread, { forward: true, fault: 'reset', wait: response.wait });
+      const sent = ref.submit(say('first'));
       const { body } = await eventually(() => proxy.requests(ROUTES.createThread)[0] ?? false);
       await leaveUntilClosed(ref, other);
+      response.open();
+      await sent;
       await comeBack(ref, where === 'its new id' ? body.thread_id : null);
       expect(rows(ref)).toEqual(['first:failed']);
       await ref.unsent()[0].retry();
@@ -62,7 +61,7 @@ describe('on the way back from another thread', () => {
   );
 
   it('a message that did arrive is not offered again', async () => {
-    const { proxy, ref, threadId } = await afterTurn('echo');
+    const { proxy, ref, threadId } = await afterTurn('echo', { reconnect: { idleMs: 3000 } });
     proxy.on(ROUTES.startRun, { forward: true, fault: 'stall' });
     void ref.submit(say('two'));
     await eventually(() => posts(proxy).length === 2);
@@ -74,7 +73,7 @@ describe('on the way back from another thread', () => {
     await expectInStep(ref);
   });
 
-  it('only the last 50 threads keep theirs', async () => {
+  it('any number of threads keep theirs', async () => {
     const fetch = async (url) =>
       /runs\?/.test(url)
         ? Response.json([])
@@ -89,7 +88,7 @@ describe('on the way back from another thread', () => {
     await leaveUntilClosed(ref);
     const kept = [];
     for (const id of ['t0', 't1', 't50']) kept.push(await comeBack(ref, id).then(() => unsentTexts(ref)));
-    expect(kept).toEqual([[], ['for 1'], ['for 50']]);
+    expect(kept).toEqual([['for 0'], ['for 1'], ['for 50']]);
   });
 });
 

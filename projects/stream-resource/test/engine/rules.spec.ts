@@ -9,7 +9,7 @@ const lost = new StreamResourceError('network', 'Lost.');
 const denied = new StreamResourceError('auth', 'Denied.');
 const missing = new StreamResourceError('not-found', 'Missing.');
 const throttled = new StreamResourceError('http', 'Later.', { retryable: true, retryAfterMs: 1000 });
-const intent = (kind, fields = {}) => ({ kind, options: {}, ...fields });
+const intent = (kind, fields = {}) => ({ kind, options: {}, delivery: { state: 'unsent' }, ...fields });
 const [seen, unseen] = [
   { id: 'a', value: 1 },
   { id: 'b', value: 2 },
@@ -78,7 +78,7 @@ it.each([
   ['answer', undefined, [seen], true],
   ['edit', undefined, [seen], true],
 ])('a %s that saw %j may start at %j: %s', (kind, passes, pause, starts) => {
-  expect(mayStart(intent(kind), passes, pause)).toBe(starts);
+  expect(mayStart(intent(kind, { passes }), pause)).toBe(starts);
 });
 
 it.each([

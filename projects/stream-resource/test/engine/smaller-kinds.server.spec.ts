@@ -142,7 +142,7 @@ it.each([
 ])("warns when the headers %p hide the provider's", async (headers, warnings) => {
   const warn = jest.spyOn(console, 'warn').mockImplementation();
   const { url: apiUrl } = await startProxy();
-  const ref = page([provideStreamResource({ apiUrl, headers: { authorization: 'app' } })]).open({
+  const ref = page([provideStreamResource({ apiUrl, headers: { authorization: 'app' }, userKey: null })]).open({
     assistantId: 'echo',
     headers,
   });

@@ -2,19 +2,21 @@ import { withInterceptors } from '@angular/common/http';
 import { ApplicationRef, PLATFORM_ID, signal, TransferState } from '@angular/core';
 import { Subject, switchMap } from 'rxjs';
 import { provideStreamResource, withHttpClient, withTransferState } from 'stream-resource';
-import { answer, answerOf, gate, posts, record, say, sized, streaming, texts } from '../resilience/harness';
-import { eventually } from '../support/eventually';
+import { threadsResource } from 'stream-resource/threads';
+import { answerOf, gate, idle, posts, record, say, sized, streaming, texts } from '../resilience/harness';
+import { eventually, sleep } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
 import { comeBack, leaveUntilClosed, unsentTexts, users } from './support';
 
 /** Alice is in the middle of an answer, and a second message waits. */
-async function aliceAtWork({ hasKey = false, isAsync = false, words = 3000 } = {}) {
+async function aliceAtWork({ hasKey = false, words = 3000 } = {}) {
   const proxy = await startProxy();
   const people = users(proxy);
-  const headers = isAsync ? async () => people.headers() : people.headers;
-  const app = page([provideStreamResource({ apiUrl: proxy.url, headers, userKey: hasKey ? people.user : undefined })]);
+  // Without a key, the header stands for a cookie: the page cannot see it change.
+  const { headers } = people;
+  const app = page([provideStreamResource({ apiUrl: proxy.url, headers, userKey: hasKey ? people.user : null })]);
   const open = (threadId?: string | null) => app.open({ assistantId: 'long', threadId, throttle: false });
   const ref = open();
   void ref.submit(say('secret'), sized(words));
@@ -40,18 +42,21 @@ describe('when userKey changes', () => {
     expect([ref.messages(), ref.unsent(), proxy.requests(isOthers)]).toEqual([[], [], []]);
   });
 
-  it('what was left goes too, though no ref is there to see it', async () => {
+  it.each([
+    ['comes back if their session had only expired', null, ['queued']],
+    ['goes once another user has signed in', 'bob', []],
+  ])('what the user left %s', async (_, between, unsent) => {
     const { app, user, open, ref, threadId } = await aliceAtWork({ hasKey: true });
     await ref.stop();
     await leaveUntilClosed(ref);
-    app.leave(ref);
-    for (const name of [null, 'alice']) {
+    for (const name of [between, 'alice']) {
       user.set(name);
       app.injector.get(ApplicationRef).tick();
+      await sleep(10);
     }
     const back = open(threadId);
     await eventually(() => back.messages().length > 0);
-    expect([texts(back), back.unsent()]).toEqual([['secret'], []]);
+    expect(unsentTexts(back)).toEqual(unsent);
   });
 
   it("a request whose headers were still being fetched does not take the next user's", async () => {
@@ -79,13 +84,23 @@ describe('when userKey changes', () => {
   });
 });
 
-describe.each([false, true])('without userKey (async headers: %s)', (isAsync) => {
+it.each([
+  ['a headers function', [provideStreamResource({ headers: () => ({}) })]],
+  ['withHttpClient()', [provideStreamResource({}, withHttpClient())]],
+])('%s needs a userKey, for a ref and for a list', (_, providers) => {
+  const app = page(providers);
+  expect(() => app.open({ assistantId: 'echo' })).toThrow('needs the userKey option');
+  expect(() => app.create(() => threadsResource())).toThrow('needs the userKey option');
+  expect(app.open({ assistantId: 'echo', userKey: null }).userKey()).toBeNull();
+});
+
+describe('a guest, whom a cookie may sign in', () => {
   it.each([
     ['denies access', { answer: { status: 403 } }],
     ['hides the thread', { answer: { status: 404 } }],
     ['cannot be reached', { fault: 'reset' }],
-  ])('other headers see and send nothing if the server %s', async (_, rule) => {
-    const { proxy, app, user, isOthers, open, ref, queued, threadId } = await aliceAtWork({ isAsync, words: 30 });
+  ])('sees and sends nothing of the last ref if the server %s', async (_, rule) => {
+    const { proxy, app, user, isOthers, open, ref, queued, threadId } = await aliceAtWork({ words: 300 });
     app.leave(ref);
     user.set('bob');
     proxy.on(isOthers, { times: Infinity, ...rule });
@@ -96,27 +111,27 @@ describe.each([false, true])('without userKey (async headers: %s)', (isAsync) =>
     expect([shown, posts(proxy).length]).toEqual([['00'], 1]);
   });
 
-  it('other headers carry on once the server grants access, and what waited is left to the user', async () => {
-    const { proxy, app, user, open, ref, threadId } = await aliceAtWork({ isAsync, words: 200 });
+  it("carries on with the last ref's run and queue once the server grants access", async () => {
+    const { app, open, ref, queued, threadId } = await aliceAtWork({ words: 100 });
     app.leave(ref);
-    user.set('alice-with-a-new-token');
     const next = open(threadId);
     expect(next.messages()).toEqual([]);
-    await eventually(() => answer(next) === answerOf(200) && !next.isLoading());
-    expect([unsentTexts(next), posts(proxy).length]).toEqual([['queued'], 1]);
+    const more = next.submit(say('more'), sized(1));
+    expect((await Promise.all([queued, more])).map(({ status }) => status)).toEqual(['success', 'success']);
+    expect(texts(next)).toEqual(['secret', answerOf(100), 'queued', 'w0', 'more', 'w0']);
   });
 
-  it('the same headers carry on without asking', async () => {
-    const { proxy, app, open, ref, queued, threadId } = await aliceAtWork({ isAsync, words: 60 });
-    proxy.on(ROUTES.listRuns, { times: Infinity, fault: 'stall' });
+  it('does not cut off a send that the last ref has begun', async () => {
+    const { app, open, ref, threadId } = await aliceAtWork({ words: 5 });
+    await idle(ref);
+    void ref.submit(say('last'), sized(1));
     app.leave(ref);
     const next = open(threadId);
-    expect((await queued).status).toBe('success');
-    expect(texts(next)).toEqual(['secret', answerOf(60), 'queued', 'w0']);
+    await eventually(() => expect(texts(next).slice(4)).toEqual(['last', 'w0']));
   });
 
   it('what Alice left is there for her, and not for Bob', async () => {
-    const { user, denyOthers, ref, threadId } = await aliceAtWork({ isAsync });
+    const { user, denyOthers, ref, threadId } = await aliceAtWork();
     await ref.stop();
     await leaveUntilClosed(ref);
     denyOthers();
@@ -130,10 +145,12 @@ describe.each([false, true])('without userKey (async headers: %s)', (isAsync) =>
   });
 });
 
-it('a thread without a ref starts no send', async () => {
-  const { app, ref, queued, threadId } = await aliceAtWork({ words: 10 });
+it('a thread without a ref sends what is queued', async () => {
+  const { app, ref, queued, threadId } = await aliceAtWork({ words: 150 });
   app.leave(ref);
-  expect([await queued, (await server.settled(threadId)).length]).toEqual([{ status: 'stopped' }, 1]);
+  await queued;
+  await server.settled(threadId);
+  expect(await server.texts(threadId)).toEqual(['secret', answerOf(150), 'queued', 'w0']);
 });
 
 describe('no credential reaches an error', () => {
@@ -156,21 +173,9 @@ describe('no credential reaches an error', () => {
     const rewriteEvent = (event) =>
       event.event === 'error' ? { ...event, data: { message: 'No user for s3cr3t' } } : event;
     proxy.on(ROUTES.startRun, { rewriteEvent });
-    const ref = page().open({ assistantId: 'throws', apiUrl: proxy.url, headers: () => headers });
+    const ref = page().open({ assistantId: 'throws', apiUrl: proxy.url, headers: () => headers, userKey: null });
     expect((await ref.submit(say('go'))).error?.message).toContain('No user for ….');
   });
-});
-
-it('what waited is kept when a ref with a new token sends while it opens the thread', async () => {
-  const { app, user, open, ref, threadId } = await aliceAtWork({ words: 100 });
-  app.leave(ref);
-  user.set('alice-with-a-new-token');
-  const next = open(threadId);
-  await next.submit(say('more'), sized(1));
-  expect([unsentTexts(next), await server.texts(threadId)]).toEqual([
-    ['queued'],
-    ['secret', answerOf(100), 'more', 'w0'],
-  ]);
 });
 
 it("an interceptor that waits for a token does not send Alice's input with Bob's", async () => {

@@ -33,7 +33,7 @@ async function setUp(interceptors: HttpInterceptorFn[], own: HttpInterceptorFn[]
   const app = page([
     browser,
     provideHttpClient(withFetch(), withInterceptors(own)),
-    provideStreamResource({ apiUrl: proxy.url }, withHttpClient(withInterceptors(interceptors))),
+    provideStreamResource({ apiUrl: proxy.url, userKey: null }, withHttpClient(withInterceptors(interceptors))),
   ]);
   return { proxy, app };
 }
@@ -141,7 +141,7 @@ it('runs class interceptors, which can change the body, in an app with no HttpCl
   const agent = page([
     browser,
     { provide: HTTP_INTERCEPTORS, useValue: tag, multi: true },
-    provideStreamResource({ apiUrl: proxy.url }, withHttpClient(withInterceptorsFromDi())),
+    provideStreamResource({ apiUrl: proxy.url, userKey: null }, withHttpClient(withInterceptorsFromDi())),
   ]).open({ assistantId: 'echo' });
   await agent.submit(hello);
   expect((await server.runs(agent.threadId()))[0].metadata).toMatchObject({ team: 'a' });

@@ -8,7 +8,10 @@ function open(options, fetch) {
   const interceptor = (request, next) => next(request.clone(options));
   return page([
     { provide: DOCUMENT, useValue: document },
-    provideStreamResource({ apiUrl: 'http://127.0.0.1/api', fetch }, withHttpClient(withInterceptors([interceptor]))),
+    provideStreamResource(
+      { apiUrl: 'http://127.0.0.1/api', fetch, userKey: null },
+      withHttpClient(withInterceptors([interceptor])),
+    ),
   ]).open({ assistantId: 'agent' });
 }
 

@@ -60,7 +60,7 @@ describe('a replay', () => {
 });
 
 describe('opening a thread', () => {
-  it('joins its run from the first token, in a second tab and after a refresh, with nothing in storage', async () => {
+  it('joins its run from the first token, in a second tab and after a refresh', async () => {
     const { proxy, ref: first, page } = await setUp({ config: { configurable: { words: 40, delayMs: 100 } } });
     void first.submit(say('go'));
     await streaming(first);
@@ -84,7 +84,6 @@ describe('opening a thread', () => {
       ]);
     }
     expect(posts(proxy)).toHaveLength(1);
-    expect([localStorage.length, sessionStorage.length, document.cookie]).toEqual([0, 0, '']);
   });
 
   it.each([

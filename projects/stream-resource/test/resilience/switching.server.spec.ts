@@ -63,7 +63,7 @@ describe('switching', () => {
 describe('after a logout', () => {
   async function signedIn(words) {
     const user = signal('Bearer alice-token');
-    const options = { headers: () => ({ authorization: user() }), words };
+    const options = { headers: () => ({ authorization: user() }), userKey: null, words };
     const context = await setUp(options);
     context.proxy.on(({ headers }) => headers.authorization !== 'Bearer alice-token', {
       times: Infinity,
@@ -119,7 +119,7 @@ describe('credentials', () => {
     let reads = 0;
     const ownFetch = jest.fn((url, init) => fetch(url, init));
     const headers = async () => ({ authorization: `Bearer ${++reads}`, absent: null });
-    const { ref } = tab(proxy, { apiUrl: `${proxy.url}/`, headers, fetch: ownFetch, words: 3000 });
+    const { ref } = tab(proxy, { apiUrl: `${proxy.url}/`, headers, userKey: null, fetch: ownFetch, words: 3000 });
     proxy.on(ROUTES.startRun, { fault: 'reset', afterEvents: token('w0') });
     proxy.on(ROUTES.joinRun, { answer: { status: 503 } });
     void ref.submit(say('go'));
@@ -139,7 +139,7 @@ describe('credentials', () => {
 
   it('that expire in mid-run end in an error that does not repeat them, and retry() rejoins', async () => {
     let secret = 'expired-secret';
-    const { proxy, ref } = await setUp({ headers: () => ({ authorization: `Bearer ${secret}` }) });
+    const { proxy, ref } = await setUp({ headers: () => ({ authorization: `Bearer ${secret}` }), userKey: null });
     proxy.on(ROUTES.startRun, { fault: 'reset', afterEvents: token('w5') });
     proxy.on(ROUTES.joinRun, { answer: { status: 401, body: `Bad token ${secret}` } });
     const { error } = await ref.submit(say('go'));
@@ -153,7 +153,7 @@ describe('credentials', () => {
 
   it('that cannot be read send nothing', async () => {
     const cause = new Error('Signed out');
-    const { proxy, ref } = await setUp({ headers: () => Promise.reject(cause) });
+    const { proxy, ref } = await setUp({ headers: () => Promise.reject(cause), userKey: null });
     expect(await ref.submit(say('go'))).toMatchObject({ error: { code: 'auth', cause } });
     expect([proxy.requests(), texts(ref)]).toEqual([[], ['go']]);
   });

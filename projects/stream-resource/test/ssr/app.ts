@@ -68,7 +68,7 @@ export function providersFor(visit: Visit): (Provider | EnvironmentProviders)[] 
     provideRouter([{ path: 'chat/:threadId', component: Chat }]),
     provideClientHydration(),
     provideStreamResource(
-      { apiUrl },
+      { apiUrl, userKey: null },
       withTransferState(),
       withHttpClient(
         withInterceptors([

@@ -69,6 +69,13 @@ export class Page {
     component.destroy();
   }
 
+  /** Ends the application before its components, so that those do nothing on their way out. */
+  kill(): void {
+    if (!openPages.delete(this)) return;
+    this.injector.destroy();
+    this.components.forEach((component) => component.destroy());
+  }
+
   close(): void {
     if (!openPages.delete(this)) return;
     this.components.forEach((component) => component.destroy());

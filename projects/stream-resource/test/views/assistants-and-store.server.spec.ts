@@ -15,7 +15,7 @@ async function setUp() {
   const proxy = await startProxy();
   const sign = (request, next) => next(request.clone({ setHeaders: { 'x-signed': 'yes' } }));
   const config = { apiUrl: proxy.url, headers: { 'x-team': 'blue' } };
-  const app = page([provideStreamResource(config, withHttpClient(withInterceptors([sign])))]);
+  const app = page([provideStreamResource({ userKey: null, ...config }, withHttpClient(withInterceptors([sign])))]);
   const namespace = [crypto.randomUUID(), 'a/b ?#%é'];
   const open = async (options: Partial<StoreResourceOptions> = {}) => {
     const store = app.create(() => storeResource({ namespace, ...options }));

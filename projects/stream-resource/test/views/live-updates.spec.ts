@@ -37,7 +37,8 @@ function setVisibility(state: DocumentVisibilityState) {
 
 it('makes two requests an interval, none in a hidden tab, and none once the page has gone', async () => {
   const { app, states, requestsIn } = await setUp();
-  expect([await requestsIn(10_000), states.mock.calls.length]).toEqual([20, 3]);
+  // Each state is fetched when it opens, and again once its version is known.
+  expect([await requestsIn(10_000), states.mock.calls.length]).toEqual([20, 6]);
   setVisibility('hidden');
   expect(await requestsIn(60_000)).toBe(0);
   setVisibility('visible');
@@ -60,13 +61,13 @@ it('makes one for all threads, though their headers differ with each request', a
     return Response.json(url.includes('/state') ? { values: {}, next: [], tasks: [] } : []);
   };
   const headers = () => ({ 'x-request-id': crypto.randomUUID() });
-  const app = page([provideStreamResource({ fetch, headers }, withLiveUpdates({ intervalMs: 1000 }))]);
+  const app = page([provideStreamResource({ fetch, headers, userKey: null }, withLiveUpdates({ intervalMs: 1000 }))]);
   for (const threadId of ['a', 'b', 'c']) app.open({ assistantId: 'chat', threadId });
   await jest.advanceTimersByTimeAsync(1500);
   expect(asked.at(-1)).toEqual(['a', 'b', 'c']);
 });
 
-it.each(['userKey', 'headers'])('asks about a thread only as its own user, told by %s', async (option) => {
+it('asks about a thread only as its own user', async () => {
   jest.useFakeTimers({ doNotFake: ['queueMicrotask', 'nextTick'] });
   const asked = new Set();
   const fetch = async (url, { body, headers }) => {
@@ -75,8 +76,7 @@ it.each(['userKey', 'headers'])('asks about a thread only as its own user, told 
   };
   const app = page([provideStreamResource({ fetch }, withLiveUpdates({ intervalMs: 1000 }))]);
   for (const user of ['ann', 'bob']) {
-    const userKey = option === 'userKey' ? user : undefined;
-    app.open({ assistantId: 'chat', threadId: `of-${user}`, userKey, headers: () => ({ 'x-user': user }) });
+    app.open({ assistantId: 'chat', threadId: `of-${user}`, userKey: user, headers: () => ({ 'x-user': user }) });
   }
   await jest.advanceTimersByTimeAsync(500);
   expect([...asked].filter((line) => line.includes(','))).toEqual([]);

@@ -1,5 +1,6 @@
 import { sharedState } from 'stream-resource';
-import { eventually } from '../support/eventually';
+import { comeBack, leaveUntilClosed } from '../engine/support';
+import { eventually, sleep } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
@@ -146,15 +147,81 @@ it('leaves the thread at its approval while the user only looks at an older vers
   expect([agent.messages()[0].text, answer(), await stored()]).toEqual(['Hi', 'Read: typed', 'typed']);
 });
 
-it('keeps a saved value on its branch', async () => {
-  const { agent, doc, answer } = await setUp({}, Infinity);
+it('keeps a saved value over a regeneration, and on its old branch', async () => {
+  const { agent, doc, answer, stored } = await setUp({}, Infinity);
   await agent.submit({ ...ask('Hi'), document: 'draft' });
   doc.set('typed');
   await doc.save();
   await agent.regenerate();
-  expect([answer(), doc()]).toEqual(['Read: draft', 'draft']);
+  expect([answer(), doc()]).toEqual(['Read: draft', 'typed']);
+  await eventually(() => !doc.isDirty());
+  expect(await stored()).toBe('typed');
   const versions = () => agent.versions(agent.messages()[1]).branches;
   await eventually(() => versions().length === 2);
   await agent.setBranch(versions()[0]);
   expect(doc()).toBe('typed');
+});
+
+it.each([
+  ['regenerate()', (agent) => agent.regenerate()],
+  ['edit()', (agent) => agent.edit(agent.messages()[0], 'shout')],
+])('makes a conflict of a saved value if the agent changes the key after %s', async (_, fork) => {
+  const { agent, doc } = await setUp({}, Infinity);
+  await agent.submit({ ...ask('shout'), document: 'draft' });
+  doc.set('typed');
+  await doc.save();
+  await fork(agent);
+  expect({ mine: doc(), theirs: doc.conflict() }).toEqual({ mine: 'typed', theirs: 'DRAFT' });
+});
+
+describe('an edit is saved', () => {
+  const offline = (proxy) => proxy.on(ROUTES.any, { times: Infinity, fault: 'reset' });
+  const documentOf = async (threadId) => (await server.state(threadId)).values.document;
+
+  it.each([false, true])('as a thread of its own if the user asks for a new one (offline: %s)', async (isOffline) => {
+    const { proxy, agent, doc } = await setUp({}, 60_000);
+    const mend = isOffline ? offline(proxy) : () => {};
+    doc.set('typed');
+    agent.switchThread(null);
+    const { body } = await eventually(() => proxy.requests(ROUTES.createThread)[0] ?? false);
+    mend();
+    await eventually(async () => expect(await documentOf(body.thread_id)).toBe('typed'));
+    expect({ doc: doc(), threadId: agent.threadId() }).toEqual({ doc: '', threadId: null });
+  });
+
+  it('once the network is back, though the user has left and returned meanwhile', async () => {
+    const { proxy, agent, doc, stored } = await setUp();
+    await agent.submit(ask('Hi'));
+    const [threadId, mend] = [agent.threadId(), offline(proxy)];
+    doc.set('typed');
+    await eventually(() => !!doc.error());
+    await leaveUntilClosed(agent);
+    await comeBack(agent, threadId);
+    expect(doc()).toBe('typed');
+    mend();
+    window.dispatchEvent(new Event('online'));
+    await eventually(() => !doc.isDirty());
+    expect(await stored()).toBe('typed');
+  });
+
+  it('after the user has left, however slow the network', async () => {
+    const { proxy, agent, doc } = await setUp({}, 60_000);
+    await agent.submit(ask('Hi'));
+    const threadId = agent.threadId();
+    proxy.on(ROUTES.getState, { wait: () => sleep(1500) });
+    doc.set('typed');
+    agent.destroy();
+    await eventually(async () => expect(await documentOf(threadId)).toBe('typed'));
+  });
+
+  it('before the retry of a send that failed with it', async () => {
+    const { proxy, agent, doc, answer } = await setUp({}, Infinity);
+    await agent.submit(ask('Hi'));
+    const mend = offline(proxy);
+    doc.set('typed');
+    await agent.submit(ask('Read it'));
+    mend();
+    await agent.retry();
+    expect(answer()).toBe('Read: typed');
+  });
 });

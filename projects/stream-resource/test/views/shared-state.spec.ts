@@ -1,7 +1,7 @@
 import { ChangeDetectionStrategy, Component, signal } from '@angular/core';
 import { TestBed } from '@angular/core/testing';
 import { FormsModule } from '@angular/forms';
-import { provideStreamResource, sharedState, streamResource, withUnloadWarning } from 'stream-resource';
+import { sharedState, streamResource } from 'stream-resource';
 import { ask, scripted } from './support';
 
 const LINGER_MS = 1000;
@@ -86,34 +86,6 @@ it('keeps what it could not save over a switch, for any ref, and saves it on the
   expect([doc(), other(), doc.conflict(), stored()]).toEqual(['A typed', 'A typed', undefined, 'A']);
   await run.finish();
   expect([stored(), other.isDirty()]).toEqual(['A typed', false]);
-});
-
-it('warns before an unload for as long as any thread has unsaved edits', async () => {
-  const userKey = signal('ada');
-  const { server, agent, doc, a, b, pass } = await setUp({ userKey }, provideStreamResource({}, withUnloadWarning()));
-  const warns = () => !window.dispatchEvent(new Event('beforeunload', { cancelable: true }));
-  async function leaveUnsaved(text) {
-    doc.set(text);
-    server.failNext('updateState');
-    agent.switchThread(b);
-    await server.settle();
-    await pass(LINGER_MS);
-  }
-  TestBed.tick();
-  await server.settle();
-  expect([doc(), warns()]).toEqual(['A', false]);
-  doc.set('A typed');
-  expect(warns()).toBe(true);
-  await leaveUnsaved('A left');
-  expect([doc.isDirty(), warns()]).toEqual([false, true]);
-  agent.switchThread(a);
-  await server.settle();
-  expect([doc(), warns()]).toEqual(['A left', false]);
-  await leaveUnsaved('Private');
-  expect(warns()).toBe(true);
-  userKey.set('bob');
-  TestBed.tick();
-  expect(warns()).toBe(false);
 });
 
 it('offers an earlier edit as the other side, if the user types before it is back', async () => {

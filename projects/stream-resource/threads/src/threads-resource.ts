@@ -80,7 +80,7 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
   );
   const tell = (threadId: string): void => page.changedThreads.next({ threadId, of: 'thread' });
   const forget = (id: string): void => {
-    page.registry.evict(id);
+    page.deletedThreads.next(id);
     tell(id);
   };
 

@@ -67,22 +67,6 @@ export class Records {
     }
   }
 
-  /**
-   * Waits until no other tab holds the thread, and holds it until `signal` has aborted and `finish` is done, or the tab
-   * closes. A page has no locks if it is no secure context, and is refused them if its site data is blocked.
-   */
-  async hold(threadId: string, signal: AbortSignal, finish: () => Promise<unknown>): Promise<void> {
-    const aborted = new Promise((resolve) => signal.addEventListener('abort', resolve));
-    await new Promise<unknown>((proceed) => {
-      const held = globalThis.navigator?.locks?.request(`stream-resource/${threadId}`, { signal }, (lock) => {
-        proceed(lock);
-        return aborted.then(finish);
-      });
-      Promise.resolve(held).then(proceed, proceed);
-    });
-    signal.throwIfAborted();
-  }
-
   #olderOf(threadId: string): ScopedStorage | undefined {
     return this.#older.has(threadId) ? this.#format1 : undefined;
   }

@@ -63,8 +63,8 @@ export interface BackendRequests {
   history?(request: OnThread & { limit: number; before?: string | undefined; runId?: string }): Promise<Snapshot[]>;
   /** Every run of the thread, oldest first, if their `forkedAt` tells every fork. That is cheaper than its history. */
   lineage?(request: OnThread): Promise<RunRecord[] | undefined>;
-  /** Where no server keeps clients apart: waits until no other works on the thread, and holds it until `signal` aborts. */
-  claim?(request: OnThread): Promise<unknown>;
+  /** For a thread that only the browser keeps: resolves when its run is over and saved. Other tabs wait until then. */
+  settled?(request: OnThread): Promise<unknown>;
   /** Adds a checkpoint, through the graph's reducers. */
   write?(
     request: OnThread & { values: Values | null; asNode?: string | undefined; checkpointId?: string | undefined },

@@ -1,6 +1,7 @@
-import { DestroyRef, DOCUMENT, inject, Injector, NgZone, provideEnvironmentInitializer } from '@angular/core';
+import { DestroyRef, inject, Injector, NgZone, provideEnvironmentInitializer } from '@angular/core';
 import { usageError } from '../protocol/error';
 import { PAGE } from '../resource/page';
+import { REGISTRY } from '../resource/registry-token';
 import type { StreamResourceFeature } from '../resource/tokens';
 import { LIVE_INTERVAL_MS, Poller } from '../views/poller';
 import { ThreadWatcher } from './thread-watcher';
@@ -28,18 +29,14 @@ export function withLiveUpdates(options: { intervalMs?: number } = {}): StreamRe
 }
 
 function watchThreads(intervalMs: number): void {
-  const page = inject(PAGE);
-  if (page.isServer) return;
-  const watcher = new ThreadWatcher(inject(DOCUMENT));
+  if (inject(PAGE).isServer) return;
+  const registry = inject(REGISTRY);
+  const watcher = new ThreadWatcher();
   const poller = new Poller(
     inject(Injector),
     () => intervalMs,
-    (signal) => watcher.check(signal),
+    (signal) => watcher.check(registry.threads, signal),
   );
-  const visits = page.visits.subscribe((thread) => watcher.add(thread));
   inject(NgZone).runOutsideAngular(() => poller.start());
-  inject(DestroyRef).onDestroy(() => {
-    visits.unsubscribe();
-    poller.stop();
-  });
+  inject(DestroyRef).onDestroy(() => poller.stop());
 }

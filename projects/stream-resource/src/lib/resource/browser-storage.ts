@@ -14,19 +14,13 @@ import {
   userOwner,
 } from '../storage/records';
 import { type KeyValueStorage, Store } from '../storage/store';
-import { Tabs } from '../storage/tabs';
+import { Tabs, type ThreadChange } from '../storage/tabs';
 import type { ConnectionOptions } from './options';
 import { type Session, SESSIONS, watchUser } from './sessions';
 import { OVERRIDES } from './tokens';
 
-/** What has happened to a thread. */
-export interface ThreadChange {
-  threadId: string;
-  /** `run`: one has started or ended. `write`: its state was written. `thread`: it was created, renamed or deleted. */
-  of: 'run' | 'write' | 'thread';
-  /** It happened in another tab. */
-  isRemote?: boolean;
-}
+/** In characters. Browsers allow `sessionStorage` about five million bytes, which the app shares. */
+const MOST_CARRIED = 1_000_000;
 
 type StorageOptions = Pick<ConnectionOptions, 'userKey' | 'storage'>;
 
@@ -39,7 +33,7 @@ export class BrowserStorage {
       : inject(DOCUMENT).defaultView;
   /** Those of this page, which are passed on to the other tabs, and theirs. */
   readonly changedThreads = new Subject<ThreadChange>();
-  readonly tabs: Tabs<ThreadChange | { cleared: string | null }>;
+  readonly tabs: Tabs;
   readonly #sessions = inject(SESSIONS);
   readonly #zone = inject(NgZone);
   /** By the `storage` option. */
@@ -110,6 +104,25 @@ export class BrowserStorage {
           : this.recordsOf(settings, 'threads', server, ...visit),
       format1: under(format1PrefixOf(userKey)),
     };
+  }
+
+  /** Records that every tab can read, whoever is signed in. They must hold nothing of a user's. */
+  sharedRecords(options: StorageOptions, area: string): Records {
+    return recordsIn(this.storeOf(options), prefixOf('', area), () => true);
+  }
+
+  /** Whether another tab is open with this user signed in. Without Web Locks there is no telling that it has gone. */
+  async isOpenIn(tab: string, userKey: string | null): Promise<boolean> {
+    return !this.tabs.locks || userKey === null || (await this.tabs.announced()).has(tab + userOwner(userKey));
+  }
+
+  /** Whether the user has typed or sent something that neither the storage nor `sessionStorage` would bring back. */
+  wouldLoseInput(): boolean {
+    const isInput = (key: string): boolean => key.includes('/outbox/') && !/\.(row|result)(\.first)?$/.test(key);
+    return [...this.#stores.values()].some(({ lost, unconfirmed }) => {
+      const isTooMuch = [...unconfirmed.values()].reduce((sum, value) => sum + (value?.length ?? 0), 0) > MOST_CARRIED;
+      return [...(isTooMuch ? unconfirmed.keys() : lost)].some(isInput);
+    });
   }
 
   /** The last thread of this tab, or else of any tab in which the user is signed in. */

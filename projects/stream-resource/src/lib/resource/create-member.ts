@@ -2,27 +2,52 @@ import type { Injector } from '@angular/core';
 import { createLangGraphBackend } from '../langgraph/langgraph-backend';
 import { toList } from '../protocol/json';
 import type { Member, ThreadAddress } from '../thread/member';
-import { watchCredentials } from './credentials';
-import { createTransport, read } from './settings';
+import { headerEntries, type HeaderValues } from '../transport/http';
+import { redact } from '../transport/redact';
+import { BROWSER_STORAGE } from './browser-storage';
+import { SESSIONS, watchUser } from './sessions';
+import { createTransport, read, serverOf } from './settings';
 import type { Settings } from './tokens';
+
+/** The options that name a thread, as they stand. */
+export interface Naming {
+  assistantId: string;
+  apiUrl: string;
+  userKey: string | null;
+  threadId: string | null;
+}
+
+/** Keeps what the browser stores for one server and assistant apart from another's. */
+export function scopeOf({ storageName }: Settings, { apiUrl, assistantId }: Naming): string {
+  return storageName ?? `${apiUrl} ${assistantId}`;
+}
 
 /** What a thread gets of a ref's options. */
 export function createMember(
   injector: Injector,
   settings: Settings,
-  { assistantId, messagesKey, userKey, apiUrl }: ThreadAddress & { apiUrl: string },
-  listeners: Pick<Member, 'screen' | 'notify' | 'overhear'>,
+  naming: Naming,
+  own: Pick<Member, 'ref' | 'sharedKeys' | 'screen' | 'notify' | 'overhear' | 'reopen'>,
 ): Member {
-  const { throttle = 16, reconnect, channels, toolProgress } = settings;
-  const { headers, credentials } = watchCredentials(settings, userKey);
+  const { throttle = 16, reconnect, channels, toolProgress, headers: given } = settings;
+  const address = addressOf(injector, settings, naming);
+  const { assistantId, messagesKey } = address;
+  let latest: HeaderValues = typeof given === 'function' ? {} : (given ?? {});
+  const headers =
+    typeof given === 'function' ? async (): Promise<HeaderValues> => (latest = (await given()) ?? {}) : given;
   const streamMode = toList(settings.streamMode) as string[];
   const asksForLean = streamMode.includes('updates') && !streamMode.some((mode) => /^(values|messages)/.test(mode));
-  const transport = createTransport(injector, { ...settings, headers }, apiUrl);
+  const transport = createTransport(injector, { ...settings, headers }, naming.apiUrl);
   const target = { assistantId, messagesKey, streamMode, toolProgress, isLean: asksForLean && !!channels };
   return {
-    ...listeners,
+    ...own,
+    address,
     backend: 'ɵbackend' in transport ? transport.ɵbackend(target) : createLangGraphBackend(transport, target),
-    credentials,
+    redact: (text) =>
+      redact(
+        text,
+        headerEntries(latest).map(([, value]) => `${value}`),
+      ),
     asksForLean,
     channels,
     reconnect: { idleMs: 20_000, maxDelayMs: 10_000, giveUpMs: 300_000, ...reconnect },
@@ -35,5 +60,26 @@ export function createMember(
       context: read(settings.context),
       threadMetadata: read(settings.threadMetadata),
     }),
+  };
+}
+
+function addressOf(injector: Injector, settings: Settings, naming: Naming): ThreadAddress {
+  const { assistantId, apiUrl, userKey, threadId } = naming;
+  const storage = injector.get(BROWSER_STORAGE);
+  const session = injector.get(SESSIONS).of(settings);
+  const isSameUser = watchUser(settings);
+  const scope = scopeOf(settings, naming);
+  return {
+    server: serverOf(settings, apiUrl),
+    scope,
+    assistantId,
+    messagesKey: settings.messagesKey ?? 'messages',
+    // Without an assistant, nothing that a thread may be waiting for could be sent.
+    threadId: assistantId ? threadId : null,
+    userKey,
+    isSignedIn: () => !session.signal.aborted && isSameUser(),
+    records: storage.recordsOf(settings, 'outbox', scope),
+    isHeldBy: (tab) => storage.isOpenIn(tab, userKey),
+    startedCalls: storage.sharedRecords(settings, 'calls'),
   };
 }

@@ -5,7 +5,7 @@ import type { Values } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
 import type { MessageVersions, RunOutcome } from '../protocol/progress';
 import type { StreamEvent } from '../protocol/wire';
-import type { RunOptions } from '../thread/outbox/intent';
+import type { RunOptions } from '../thread/outbox/entry';
 import type { Binding, Seat } from './binding';
 import type { StreamResourceRef } from './ref';
 
@@ -24,14 +24,15 @@ export function createRef(
   binding: Binding,
   destroy: () => void,
 ): Record<keyof (StreamResourceRef & RefInternals), unknown> {
-  const { branches, layers, history, checkpoints, hasMoreHistory, toolCalls, ...signals } = binding.subjects.signals;
+  const { branches, layers, entries, history, checkpoints, hasMoreHistory, toolCalls, ...signals } =
+    binding.subjects.signals;
   const run = (action: (seat: Seat) => Promise<RunOutcome>): Promise<RunOutcome> =>
     binding.act(action, Promise.resolve({ status: 'stopped' }));
   const ask = (action: (seat: Seat) => Promise<void> | void): Promise<void> =>
     Promise.resolve(binding.act(action, undefined));
   const loading = <Value>(signal: Signal<Value>): Signal<Value> =>
     computed(() => {
-      if (binding.seat()) binding.later(({ thread }) => thread.history.read());
+      if (binding.seat()) binding.later(({ thread }) => thread.parts.history.read());
       return signal();
     });
 
@@ -47,30 +48,30 @@ export function createRef(
     | 'snapshot'
   > = {
     submit: (input, options) =>
-      run(({ thread, member }) => thread.submit(member, input ?? null, (options ?? {}) as RunOptions)),
-    resumeAll: (answers) => run(({ thread, member }) => thread.submit(member, null, {}, { ...answers })),
-    retry: () => run(({ thread, member }) => thread.retry(member)),
-    joinStream: (runId) => run(({ thread, member }) => thread.join(member, runId)),
-    edit: (message, content) => run(({ thread, member }) => thread.edit(member, message, content)),
-    regenerate: (message) => run(({ thread, member }) => thread.regenerate(member, message)),
+      run((seat) => seat.thread.commands.submit(seat, input ?? null, (options ?? {}) as RunOptions)),
+    resumeAll: (answers) => run((seat) => seat.thread.commands.submit(seat, null, {}, { ...answers })),
+    retry: () => run((seat) => seat.thread.commands.retry(seat)),
+    joinStream: (runId) => run((seat) => seat.thread.commands.join(seat, runId)),
+    edit: (message, content) => run((seat) => seat.thread.commands.edit(seat, message, content)),
+    regenerate: (message) => run((seat) => seat.thread.commands.regenerate(seat, message)),
     updateState: (values, options = {}) =>
-      run(({ thread, member }) =>
-        thread.updateState(
-          member,
+      run((seat) =>
+        seat.thread.commands.updateState(
+          seat,
           (values as Partial<StateWrite<Values>> | null)?.ɵupdate?.() ?? (values as Values),
           options,
         ),
       ),
-    stop: () => ask(({ thread }) => thread.stop('interrupt')),
-    disconnect: () => void ask(({ thread }) => thread.stop('detach')),
+    stop: () => ask(({ thread }) => thread.commands.stop('interrupt')),
+    disconnect: () => void ask(({ thread }) => thread.commands.stop('detach')),
     reload: () => ask(({ thread }) => thread.reload()),
     setBranch: (id) => ask(({ thread }) => thread.setBranch(id)),
-    loadMoreHistory: () => ask(({ thread }) => thread.history.loadMore()),
+    loadMoreHistory: () => ask(({ thread }) => thread.parts.history.loadMore()),
     switchThread: (threadId) => binding.switchThread(threadId || null),
     versions: (message: BaseMessage): MessageVersions => {
-      const history = binding.seat()?.thread.history;
+      const history = binding.seat()?.thread.parts.history;
       if (history?.knowsVersions(message.key) === false)
-        binding.later(({ thread }) => thread.history.wantVersions(message.key));
+        binding.later(({ thread }) => thread.parts.history.wantVersions(message.key));
       return branches()?.versionsOf(message, untracked(signals.messages)) ?? { index: 0, branches: [''] };
     },
     destroy,

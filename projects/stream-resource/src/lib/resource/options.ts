@@ -35,7 +35,10 @@ export interface ConnectionOptions {
   apiUrl?: MaybeSignal<string>;
   /** Sent with every request. A function, which may be async, is called for every request and every retry. */
   headers?: RequestHeaders;
-  /** Who is signed in. When it changes, all that was held for the last user goes. Different keys share nothing. */
+  /**
+   * Who is signed in, or `null` for a guest. When it changes, the page empties. Different keys share nothing.
+   * A `headers` function and `withHttpClient()` need it.
+   */
   userKey?: MaybeSignal<string | null | undefined>;
   /** Keeps what no server has stored over a reload. `false` keeps it in memory only. Default: IndexedDB. */
   storage?: KeyValueStorage | false;
@@ -68,6 +71,8 @@ export interface StreamResourceOptions<
   assistantId: MaybeSignal<string>;
   /** The thread to open; a change switches thread. Without one, the first `submit()` creates a thread. */
   threadId?: MaybeSignal<string | null | undefined>;
+  /** Without a `threadId`, opens this user's last thread, also after a reload. It follows `switchThread()`. */
+  rememberThread?: boolean;
   /** Called once a new thread exists on the server. It may navigate: the next component carries on with the run. */
   onThreadId?: (threadId: string) => unknown;
   /** Metadata for the threads that this ref creates, by which `threadsResource()` can filter. */

@@ -10,16 +10,17 @@ import { toMessage } from '../state/message';
 import { shareFields, shareItems } from '../state/share';
 import type { Asking } from '../state/subgraphs';
 import { ToolCalls } from '../state/tool-calls';
-import type { Submission } from '../thread/outbox/submission';
+import type { Entry, Submission } from '../thread/outbox/entry';
+import { isUsers, rowKeysOf } from '../thread/outbox/rules';
 import type { ThreadView } from '../thread/thread-view';
 import { defaultsIn, mismatchIn, validate } from './schema';
 import type { Subjects } from './signals';
 import type { Settings } from './tokens';
 
 export interface ProjectionHost {
-  discard(submission: Submission): void;
+  discard(id: string): void;
   /** `undefined` once the ref has left the thread. */
-  resend(submission: Submission): Promise<RunOutcome> | undefined;
+  resend(id: string): Promise<RunOutcome> | undefined;
   /** Runs a function of the app's, and reports what it throws. */
   guard<Result>(callback: () => Result): Result | undefined;
   /** An asynchronous schema has answered. */
@@ -59,9 +60,10 @@ export class Projection {
   readonly #host: ProjectionHost;
   readonly #initial: Initial;
   readonly #toolCalls = new ToolCalls();
-  readonly #queued = new WeakMap<Submission, QueuedSubmission>();
-  readonly #unsent = new WeakMap<Submission, UnsentSubmission>();
   readonly #isShown = new WeakMap<MessageOrigin, boolean>();
+  /** The items of `queue()` and `unsent()`, by the ids of their entries. */
+  #queued = new Map<string, QueuedSubmission>();
+  #unsent = new Map<string, UnsentSubmission>();
   #view!: ThreadView;
   /** The messages before the step in flight, and the drafts of that step which this ref shows. */
   #before: BaseMessage[] = [];
@@ -110,9 +112,10 @@ export class Projection {
       interrupts,
       branches,
       layers: { settled: this.#before, drafts: view.tail },
+      entries: view.entries,
       isThreadLoading: !!restoring,
       queue: isSameQueue ? of.queue.value : this.#queueOf(view),
-      unsent: this.#unsentEntriesFor(view.unsent, messages),
+      unsent: this.#unsentOf(view.unsent, messages),
       toolCalls: this.#pairing(tail),
       subgraphs: view.subgraphs.list(askingOf(view)),
     });
@@ -144,6 +147,10 @@ export class Projection {
     if (of.subgraphs.value.length) this.#subjects.write({ subgraphs: this.#view.subgraphs.list(askingOf(this.#view)) });
   }
 
+  showEntries(entries: readonly Entry[]): void {
+    this.#subjects.write({ entries });
+  }
+
   #pairing(tail: BaseMessage[]): () => ToolCall[] {
     const view = this.#view;
     return () => this.#toolCalls.list(view.base, tail, view.openCalls, view.subgraphs.annotator(askingOf(view)));
@@ -172,42 +179,28 @@ export class Projection {
   }
 
   #queueOf({ waiting, starting }: ThreadView): QueuedSubmission[] {
-    return waiting
-      .filter(({ submission }) => submission !== starting && submission.intent.given !== undefined)
-      .map(({ submission }) => this.#entryFor(submission));
-  }
-
-  #entryFor(submission: Submission): QueuedSubmission {
-    let entry = this.#queued.get(submission);
-    if (!entry) {
-      entry = { input: submission.intent.given, cancel: () => this.#host.discard(submission) };
-      this.#queued.set(submission, entry);
+    const old = this.#queued;
+    this.#queued = new Map();
+    for (const entry of waiting) {
+      const { id, given: input } = entry;
+      if (entry === starting || !isUsers(entry)) continue;
+      this.#queued.set(id, old.get(id) ?? { input, cancel: () => this.#host.discard(id) });
     }
-    return entry;
+    return [...this.#queued.values()];
   }
 
-  #unsentEntriesFor(unsent: readonly Submission[], shown: readonly BaseMessage[]): UnsentSubmission[] {
-    const owners = new Map(unsent.flatMap((submission) => submission.rowKeys.map((key) => [key, submission] as const)));
-    const rows = new Map<Submission, BaseMessage[]>();
-    for (const message of owners.size ? shown : []) {
-      const owner = owners.get(message.key);
-      if (owner) addToGroup(rows, owner, message);
-    }
-    return unsent.map((submission) => this.#unsentEntryFor(submission, rows.get(submission) ?? []));
-  }
-
-  #unsentEntryFor(submission: Submission, messages: BaseMessage[]): UnsentSubmission {
-    const { intent } = submission;
-    const old = this.#unsent.get(submission);
-    if (old && shareItems(old.messages, messages) === old.messages) return old;
-    const entry: UnsentSubmission = {
-      input: intent.given ?? intent.input,
-      messages,
-      retry: () => this.#host.resend(submission) ?? Promise.resolve({ status: 'stopped' }),
-      discard: () => this.#host.discard(submission),
+  #unsentOf(unsent: readonly Submission[], shown: readonly BaseMessage[]): UnsentSubmission[] {
+    const owners = new Map(unsent.flatMap((entry) => rowKeysOf(entry).map((key) => [key, entry.id] as const)));
+    const rows = new Map<string | undefined, BaseMessage[]>();
+    for (const message of owners.size ? shown : []) addToGroup(rows, owners.get(message.key), message);
+    const itemOf = ({ id, given, input }: Submission): UnsentSubmission => {
+      const [old, messages] = [this.#unsent.get(id), rows.get(id) ?? []];
+      if (old && shareItems(old.messages, messages) === old.messages) return old;
+      const retry = (): Promise<RunOutcome> => this.#host.resend(id) ?? Promise.resolve({ status: 'stopped' });
+      return { input: given ?? input, messages, retry, discard: () => this.#host.discard(id) };
     };
-    this.#unsent.set(submission, entry);
-    return entry;
+    this.#unsent = new Map(unsent.map((entry) => [entry.id, itemOf(entry)]));
+    return [...this.#unsent.values()];
   }
 
   #validate({ stored }: ThreadView): void {

@@ -1,10 +1,9 @@
-import { inject, Injector, untracked } from '@angular/core';
+import { inject, Injector, isSignal, untracked } from '@angular/core';
 import { advise, signedOut, StreamResourceError, usageError } from '../protocol/error';
 import { filterKeys, getOwn, type Values } from '../protocol/json';
 import { FetchStreamTransport } from '../transport/fetch-stream-transport';
 import { type ExchangeOptions, headerEntries, type RequestHeaders } from '../transport/http';
 import type { StreamTransport } from '../transport/stream-transport';
-import { fingerprint } from './credentials';
 import type { ConnectionOptions, MaybeSignal } from './options';
 import { PAGE } from './page';
 import type { ProtocolConnection } from './protocol';
@@ -72,6 +71,27 @@ export function createTransport(
   return transport ?? options.protocol?.ɵconnect(injector, options, http) ?? new FetchStreamTransport(http);
 }
 
+/**
+ * With a `headers` function or an interceptor, the page cannot tell a new token from a new user, and would show or
+ * send one user's input as the next one's. `userKey: null` says that the app has no sign-in.
+ */
+export function checkUserKey(
+  injector: Injector,
+  options: object,
+  assistantId: MaybeSignal<string | null | undefined>,
+): void {
+  const name = isSignal(assistantId) ? '' : (assistantId ?? '');
+  const config = injector.get(CONFIG, null);
+  const layers = [config, getOwn(config?.assistants ?? {}, name), options] as (ConnectionOptions | null | undefined)[];
+  const { headers, transport } = resolveSettings(injector, options, name);
+  const hasTokens = typeof headers === 'function' || injector.get(FEATURE_FETCH, null);
+  if (!hasTokens || transport || layers.some((layer) => layer?.userKey !== undefined)) return;
+  throw usageError(
+    'A headers function or withHttpClient() needs the userKey option.',
+    ngDevMode && "Give a Signal of the signed-in user's id, or userKey: null if the app has no sign-in.",
+  );
+}
+
 /** A ref's own `headers` replace the provider's, which is easily taken for adding to them. */
 export function warnOfHiddenHeaders(injector: Injector, { headers }: ConnectionOptions, assistantId: string): void {
   const hidden = resolveSettings(injector, {}, assistantId).headers;
@@ -87,5 +107,6 @@ export function warnOfHiddenHeaders(injector: Injector, { headers }: ConnectionO
 
 /** Equal for refs that may share a thread. Functions are not compared. */
 export function serverOf({ transport, headers }: ConnectionOptions, apiUrl: string): unknown {
-  return transport ?? apiUrl + fingerprint(typeof headers === 'function' ? {} : headers);
+  const fixed = typeof headers === 'function' ? [] : headerEntries(headers ?? {});
+  return transport ?? JSON.stringify([apiUrl, fixed.map(([name, value]) => [name.toLowerCase(), value]).sort()]);
 }

@@ -7,11 +7,12 @@ import type { QueuedSubmission, ToolCall, UnsentSubmission } from '../protocol/p
 import type { ThreadState } from '../protocol/wire';
 import type { Branches } from '../state/branches';
 import { shareItems } from '../state/share';
+import type { Entry } from '../thread/outbox/entry';
 import type { StreamResourceSignals } from './ref';
 
 type PublicValues = { [Name in keyof StreamResourceSignals<Values>]: ReturnType<StreamResourceSignals<Values>[Name]> };
 
-/** What each signal holds at one moment. `branches`, which makes `versions()` reactive, and `layers` are private. */
+/** What each signal holds at one moment. `branches`, which makes `versions()` reactive, `layers` and `entries` are private. */
 export interface SignalValues extends Omit<
   PublicValues,
   'value' | 'queue' | 'unsent' | 'userKey' | 'history' | 'checkpoints' | 'toolCalls' | 'snapshot'
@@ -23,6 +24,7 @@ export interface SignalValues extends Omit<
   checkpoints: ThreadState[];
   branches: Branches | undefined;
   layers: Layers;
+  entries: readonly Entry[];
   /** Calls are paired with their results only for an app that reads them. */
   toolCalls: () => ToolCall[];
 }
@@ -72,6 +74,7 @@ export class Subjects {
       branch: '',
       branches: undefined,
       layers: { settled: messages, drafts: [] },
+      entries: [],
       threadId: null,
       isThreadMissing: false,
       customEvent: undefined,

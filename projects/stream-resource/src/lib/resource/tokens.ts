@@ -23,9 +23,11 @@ export interface StreamResourceFeature {
   readonly ɵproviders: (Provider | EnvironmentProviders)[];
 }
 
-/** A `threadId` signal that can let go of its thread, as that of `routeThread()`. */
-export interface ReleasableId {
+/** The `threadId` signal of `routeThread()`. */
+export interface RoutedId {
+  /** Takes the thread out of the URL. */
   ɵrelease?(): void;
+  ɵisNavigating?(): boolean;
 }
 
 /** A ref's options with the provider's under them. */

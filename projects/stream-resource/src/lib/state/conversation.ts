@@ -178,10 +178,10 @@ export class Conversation {
     unstored.forEach((raw, at) => (this.hold(toMessage(raw, this.keys.of(idOf(raw))), at).isAccepted = true));
   }
 
-  /** A submission that is tried again may have been stored the first time. */
+  /** A submission that is tried again may have been stored the first time, and after a reload under another key. */
   #unstored(messages: readonly BaseMessage[]): BaseMessage[] {
     const stored = new Set(this.transcript.messages.map(({ key }) => key));
-    return messages.filter(({ key }) => !stored.has(key));
+    return messages.filter(({ key, id }) => !stored.has(key) && this.transcript.indexOf(id) < 0);
   }
 
   #has(raw: unknown): boolean {

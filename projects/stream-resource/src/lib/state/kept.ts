@@ -1,5 +1,5 @@
 import type { BaseMessage } from '../protocol/messages';
-import type { Draft } from './draft';
+import { Draft, type Source } from './draft';
 import { addToGroup } from './groups';
 import type { Keys } from './keys';
 
@@ -16,9 +16,14 @@ interface Neighbour {
   at: number;
 }
 
-/** A kept message of a thread that has been closed. */
-export interface ParkedRow {
-  draft: Draft;
+/** A message, as an entry of the outbox names it. It has another key once its thread has been opened anew. */
+export type MessageName = Pick<BaseMessage, 'key' | 'id'>;
+
+/** A kept message and its place, as plain data. */
+export interface PlacedRow {
+  message: BaseMessage;
+  ids: readonly string[];
+  source?: Source | undefined;
   after?: Neighbour | undefined;
   before?: Neighbour | undefined;
 }
@@ -51,25 +56,35 @@ export class Kept {
     this.#entries = [];
   }
 
-  park(committed: readonly BaseMessage[], keys: Keys): ParkedRow[] {
+  list(committed: readonly BaseMessage[], keys: Keys): PlacedRow[] {
+    if (!this.drafts.length) return [];
     const [ids, gapAfter] = [keys.ids, gapsIn(committed)];
     const named = (key: string | undefined): Neighbour | undefined =>
       key ? { id: ids.get(key), at: gapAfter(key) - 1 } : undefined;
-    return [
-      ...this.#entries.map(({ draft, after, before }) => ({ draft, after: named(after), before: named(before) })),
-      ...this.trailing.map((draft) => ({ draft })),
-    ];
+    const rowOf = ({ draft: { message, ids, source }, after, before }: Entry): PlacedRow => ({
+      message,
+      ids: [...ids],
+      source,
+      after: named(after),
+      before: named(before),
+    });
+    return [...this.#entries, ...this.trailing.map((draft) => ({ draft, after: undefined, before: undefined }))].map(
+      rowOf,
+    );
   }
 
-  /** The thread may have gone on since the rows were parked, and may have stored some of them. */
-  unpark(rows: readonly ParkedRow[], committed: readonly BaseMessage[], keys: Keys): void {
+  /** The thread may have gone on since the rows were listed, and may have stored some of them. */
+  restore(rows: readonly PlacedRow[], committed: readonly BaseMessage[], keys: Keys): void {
+    if (!rows.length) return;
     const keyOf = (named?: Neighbour): string | undefined =>
       named && (named.id ? keys.of(named.id) : (committed[named.at]?.key ?? keys.mint()));
     const stored = new Set(committed.map(({ id }) => id));
     const gapAfter = gapsIn(committed);
     const entries: Entry[] = [];
     const trailing: Draft[] = [];
-    for (const { draft, ...row } of rows) {
+    for (const row of rows) {
+      const draft = Draft.of(row.message, row.source);
+      draft.ids.splice(0, 1, ...row.ids);
       const after = keyOf(row.after);
       const entry = { draft, after, before: keyOf(row.before) ?? committed[gapAfter(after)]?.key };
       if (draft.ids.some((id) => stored.has(id))) continue;

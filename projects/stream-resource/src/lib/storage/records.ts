@@ -5,8 +5,8 @@ import type { Store } from './store';
 /** The records under one prefix, by the rest of their keys. A read or a write that fails rejects. */
 export interface Records {
   get(name: string): Promise<string | undefined>;
-  /** Does nothing once the user has signed out. */
-  set(name: string, value: string): Promise<void>;
+  /** Does nothing once the user has signed out. A function is called when the tab knows its identity. */
+  set(name: string, value: string | (() => string)): Promise<void>;
   del(name: string): Promise<void>;
   /** In order. */
   keys(): Promise<string[]>;
@@ -35,12 +35,12 @@ export function format1PrefixOf(userKey: string | null): string {
 }
 
 export function recordsIn(store: Store, prefix: string | Promise<string>, mayWrite: () => boolean): Records {
-  const put = async (name: string, value: string | null): Promise<void> => {
-    if (mayWrite()) await store.put((await prefix) + name, value);
+  const put = async (name: string, value: string | (() => string) | null): Promise<void> => {
+    await store.put((await prefix) + name, typeof value === 'function' ? value() : value);
   };
   return {
     get: async (name) => store.get((await prefix) + name),
-    set: put,
+    set: (name, value) => (mayWrite() ? put(name, value) : Promise.resolve()),
     del: (name) => put(name, null),
     keys: async () => {
       const start = await prefix;

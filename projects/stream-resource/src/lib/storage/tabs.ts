@@ -8,12 +8,26 @@ export interface TabIdentity {
   visit: string;
 }
 
+/** What has happened to a thread. */
+export interface ThreadChange {
+  threadId: string;
+  /** `run`: one has started or ended. `write`: its state was written. `thread`: it was created, renamed or deleted. */
+  of: 'run' | 'write' | 'thread';
+  /** It happened in another tab. */
+  isRemote?: boolean;
+}
+
+/** What a tab tells the others. `cleared` is the user whose stored data has been deleted. */
+type News = ThreadChange | { cleared: string | null };
+
 /** How long the holder of a lock has to answer, before a tab that waits takes the lock from it. */
 const PATIENCE_MS = 5000;
 
 /** This tab among the browser's others: who it is, Web Locks, and a broadcast. Plain HTTP has no locks. */
-export class Tabs<News> {
+export class Tabs {
   readonly identity: Promise<TabIdentity>;
+  /** The same, once that has resolved. */
+  current: TabIdentity | undefined;
   readonly locks: LockManager | undefined;
   readonly #channel: BroadcastChannel | undefined;
   /** The locks that this tab holds, and those whose holder it has asked for a sign of life. */
@@ -117,6 +131,6 @@ export class Tabs<News> {
     listen(browser, 'pagehide', () => note(true), signal);
     listen(browser, 'pageshow', () => note(false), signal);
     await this.announce(identity.id, signal);
-    return identity;
+    return (this.current = identity);
   }
 }

@@ -1,8 +1,9 @@
 import { Draft } from '../state/draft';
 import type { ThreadModel } from '../state/thread-model';
 import type { OpenCallStatus } from '../state/tool-calls';
-import type { Submission } from './outbox/submission';
-import type { Turn } from './outbox/turn';
+import { isGoing, runIdOf } from './outbox/delivery';
+import type { Submission } from './outbox/entry';
+import { isRun } from './outbox/rules';
 import type { Parts } from './parts';
 import type { Job } from './run/job';
 import type { Scheduler } from './scheduler';
@@ -14,7 +15,7 @@ export function composeView(parts: Parts, scheduler: Scheduler, restoring: Threa
   const { live, kept } = conversation.overlay;
   const { active, next, isBusy, questions } = scheduler;
   const starting = active || restoring ? undefined : freshSendIn(next);
-  const sending = starting?.intent.messages.map((message) => Draft.of(message)) ?? [];
+  const sending = starting?.messages.map((message) => Draft.of(message)) ?? [];
   return {
     plain: {
       threadId: link.id,
@@ -33,9 +34,10 @@ export function composeView(parts: Parts, scheduler: Scheduler, restoring: Threa
     interrupts: questions,
     subgraphs: model.subgraphs,
     openCalls: questions.length ? 'interrupted' : openCallStatus(model, isBusy),
+    entries: outbox.entries,
     waiting: outbox.waiting,
     starting,
-    unsent: outbox.shelf.unsent,
+    unsent: outbox.unsent,
     isLoading: isBusy || !!restoring,
     restoring,
     error: failures.shown,
@@ -46,21 +48,20 @@ export function composeView(parts: Parts, scheduler: Scheduler, restoring: Threa
 
 function activityOf(
   active: Job | undefined,
-  next: Turn | undefined,
+  next: Submission | undefined,
   isRestoring: boolean,
 ): Pick<ThreadView['plain'], 'runId' | 'connection' | 'isRunning'> {
-  const current = (active?.turn ?? next)?.submission;
+  const current = active?.attempt.entry ?? next;
   return {
-    runId: active?.turn.submission.runId ?? null,
+    runId: (active && runIdOf(active.attempt.entry)) ?? null,
     connection: active?.connection ?? 'idle',
-    isRunning: !isRestoring && !!current && current.intent.kind !== 'write',
+    isRunning: !isRestoring && !!current && isRun(current),
   };
 }
 
 /** A send that waits only for the last run to be wound up shows as being sent. */
-function freshSendIn(next: Turn | undefined): Submission | undefined {
-  const isFresh = next?.submission.intent.kind === 'send' && !next.isRetry && !next.submission.isGoing;
-  return isFresh ? next.submission : undefined;
+function freshSendIn(next: Submission | undefined): Submission | undefined {
+  return next?.kind === 'send' && !next.isRetry && !isGoing(next) ? next : undefined;
 }
 
 function openCallStatus({ isPaused, interrupts }: ThreadModel, isBusy: boolean): OpenCallStatus {

@@ -2,6 +2,10 @@ import { advise, describe, StreamResourceError, usageError } from '../protocol/e
 import type { Member } from './member';
 
 export const ALREADY_ANSWERED = 'already-answered';
+/** These two never reach the user at the first try: the view catches up, and the job starts again. */
+export const OUT_OF_DATE = 'out-of-date';
+export const UNSEEN_PAUSE = 'unseen-pause';
+export const TOOL_INTERRUPTED = 'tool-interrupted';
 export const THREAD_DELETED = 'thread-deleted';
 
 export function missingAssistant(): StreamResourceError {
@@ -14,6 +18,14 @@ export function missingAssistant(): StreamResourceError {
 export function busyError(): StreamResourceError {
   const advice = ngDevMode && 'Wait for it to end, or call stop().';
   return new StreamResourceError('busy', advise('The thread has an active run.', advice));
+}
+
+export function outOfDate(): StreamResourceError {
+  return new StreamResourceError('busy', 'The thread has been changed elsewhere.', { reason: OUT_OF_DATE });
+}
+
+export function unseenPause(): StreamResourceError {
+  return new StreamResourceError('busy', 'The agent has asked a question elsewhere.', { reason: UNSEEN_PAUSE });
 }
 
 export function alreadyAnswered(): StreamResourceError {
@@ -42,10 +54,10 @@ export function threadDeleted(cause?: unknown): StreamResourceError {
 }
 
 /** A graph sees the request's headers, and its error may quote them. */
-export function graphError(problem: unknown, { credentials }: Member): StreamResourceError {
+export function graphError(problem: unknown, { redact }: Member): StreamResourceError {
   // A backend that has classified the failure itself is taken at its word.
   if (problem instanceof StreamResourceError) return problem;
-  const cause = `The graph failed: ${credentials.redact(describe(problem)).replace(/\.$/, '')}.`;
+  const cause = `The graph failed: ${redact(describe(problem)).replace(/\.$/, '')}.`;
   const advice = ngDevMode && "See the server's log, then call retry().";
   return new StreamResourceError('graph', advise(cause, advice), { cause: problem });
 }

@@ -4,8 +4,8 @@ export interface Failure {
   error: StreamResourceError;
   /** What `retry()` does about it, where that is not to submit again. */
   redo?: () => Promise<unknown>;
-  /** The submission that failed. */
-  of?: object;
+  /** The id of the submission that failed. */
+  of?: string;
 }
 
 /** The latest failure of each source, so that a page of history or a refused call cannot pass for a failed run. */
@@ -42,8 +42,8 @@ export class Failures {
   }
 
   /** The user has taken that submission back. */
-  withdraw(submission: object): void {
-    this.#all = this.#all.filter(({ of }) => of !== submission);
+  withdraw(id: string): void {
+    this.#all = this.#all.filter(({ of }) => of !== id);
   }
 
   /** Returns what there was. */

@@ -1,14 +1,15 @@
 import type { RunRecord } from '../backend/run';
 import type { Snapshot } from '../backend/snapshot';
 import { alreadyAnswered } from './errors';
-import { refuse } from './fate';
-import { type Intent, intentBase, isFork } from './outbox/intent';
+import { joinEntry } from './outbox/create-entry';
+import { isStored, mayBeGoing, runIdOf } from './outbox/delivery';
+import type { Submission } from './outbox/entry';
 import { readInput } from './outbox/read-input';
-import { strategyOf } from './outbox/rules';
-import { Submission } from './outbox/submission';
-import { createTurn, type Turn } from './outbox/turn';
+import { isLiveAnswer, isWrite, strategyOf } from './outbox/rules';
+import { refuse } from './outcomes';
 import type { Parts } from './parts';
 import { cancelSubmission } from './run/cancel';
+import { hasArrived } from './run/find-write';
 import type { Scheduler } from './scheduler';
 
 /** Puts the active runs that a restore has found ahead of all that waits, unless the user has stopped or replaces them. */
@@ -18,38 +19,76 @@ export function followFound(
   { snapshot, runs: [run, ...later], joins }: { snapshot: Snapshot; runs: RunRecord[]; joins: boolean },
 ): void {
   const { link, outbox } = parts;
-  const submission = joinOf(parts, run!, snapshot);
-  outbox.shelf.supersede();
+  const entry = { ...joinOf(parts, run!, snapshot), isRetry: false };
   // Not left to the send that replaces the run, which may be stopped before its turn.
-  const action = outbox.waiting.map(strategyOf).find((how) => how === 'interrupt' || how === 'rollback');
-  if (action) return void scheduler.block(() => cancelSubmission(parts, submission, action));
-  if (!joins) return outbox.shelf.add(submission);
+  const action = outbox.waiting
+    .map((waiting) => strategyOf(waiting, outbox.attemptOf(waiting).sender.multitaskStrategy))
+    .find((how) => how === 'interrupt' || how === 'rollback');
+  outbox.dispatch({ type: 'overtaken', lost: action || joins ? undefined : entry });
+  if (action) return void scheduler.block(() => cancelSubmission(parts, entry, action));
+  if (!joins) return;
   refuseLateAnswers(parts, run!);
-  for (const { id } of later.reverse()) {
-    outbox.addFirst(createTurn(new Submission({ ...intentBase({}), kind: 'join' }, id), link.member));
-  }
-  outbox.addFirst(createTurn(submission, link.member, { found: { snapshot, answered: run!.answered } }));
+  for (const { id } of later.reverse()) outbox.queue(joinEntry({}, id), link.member, true);
+  outbox.queue(entry, link.member, true, { found: { snapshot, answered: run!.answered } });
 }
 
 /**
- * A run that an earlier restore found may still wait, as the thread had no ref. The state that was fetched beside it is
- * out of date, so it is joined like any other. Returns whether it is among `runs`.
+ * A run that an earlier restore found may still wait for its turn. The state that was fetched beside it is out of date,
+ * so it is joined like any other. Returns whether it is among `runs`.
  */
 export function rejoinFound({ outbox }: Parts, runs: readonly RunRecord[]): boolean {
-  const [turn] = outbox.take(({ found }) => !!found);
-  if (turn) outbox.addFirst(createTurn(turn.submission, turn.sender, { outcome: turn.outcome, resolve: turn.resolve }));
-  return runs.some(({ id }) => id === turn?.submission.runId);
+  const attempt = outbox.waiting.map((entry) => outbox.attemptOf(entry)).find(({ found }) => found);
+  if (attempt) attempt.found = undefined;
+  return !!attempt && runs.some(({ id }) => id === runIdOf(attempt.entry));
+}
+
+/** A state has been fetched. What it holds has been stored, and stays so once another branch is shown. */
+export function noteStored({ model, outbox }: Parts): void {
+  const sent = [...outbox.failed, ...outbox.waiting].filter((entry) => runIdOf(entry) && entry.messages.length);
+  const keys = new Set(sent.length ? model.conversation.transcript.messages.map(({ key }) => key) : []);
+  for (const entry of sent) if (keys.has(entry.messages[0]!.key)) outbox.deliver(entry, { type: 'stored' });
+}
+
+/** Asks the server what became of requests that an earlier page sent, and heard no answer to. Never rejects. */
+export async function settleDoubts(parts: Parts, entries: readonly Submission[]): Promise<void> {
+  const { link, outbox } = parts;
+  for (const { id } of entries) {
+    const entry = outbox.get(id);
+    if (!entry || !outbox.failed.includes(entry)) continue;
+    // A message that the state holds has no row of its own any more.
+    const isShownStored = entry.messages.length > 0 && !outbox.isUnsent(entry);
+    const isThere = isShownStored || (await lookUp(parts, entry).catch(() => false));
+    if (!isThere || link.signal.aborted) continue;
+    for (const type of ['stored', 'ended'] as const) outbox.deliver(entry, { type });
+    outbox.dispatch({ type: 'discarded', ids: [id] });
+  }
+}
+
+/** Resolves to whether it has been stored. A run that failed may have ended before it stored its input. */
+async function lookUp({ link, outbox }: Parts, entry: Submission): Promise<boolean> {
+  const { delivery } = entry;
+  if (isWrite(entry)) return hasArrived(link, entry, 'later', link.signal);
+  const run =
+    delivery.state === 'in-doubt'
+      ? await link.call('findRun', { key: delivery.mark })
+      : await link.call('getRun', { runId: runIdOf(entry)! });
+  if (run) outbox.deliver(entry, { type: 'accepted', runId: run.id });
+  if (run?.end) outbox.deliver(entry, { type: 'ended' });
+  return run?.end?.status === 'success';
 }
 
 /** Until the run has stored its input, that shows as being sent. */
 function joinOf({ link, model, outbox }: Parts, run: RunRecord, snapshot: Snapshot): Submission {
   const { conversation } = model;
-  // It may be one of ours, whose answer was lost.
-  const own = outbox.shelf.all.find(({ delivery }) => delivery.state === 'in-doubt' && delivery.mark === run.key);
+  // It may be one of ours, whose response was lost.
+  const own = outbox.failed.find((entry) =>
+    entry.delivery.state === 'in-doubt'
+      ? entry.delivery.mark === run.key
+      : !isStored(entry) && runIdOf(entry) === run.id,
+  );
   if (own) {
-    outbox.shelf.remove(own);
-    own.advance({ type: 'accepted', runId: run.id });
-    return own;
+    outbox.deliver(own, { type: 'accepted', runId: run.id });
+    return outbox.get(own.id)!;
   }
   const isUnstored = run.status === 'pending' || (snapshot.runId ?? run.id) !== run.id || !snapshot.checkpointId;
   const known = new Set([
@@ -58,17 +97,15 @@ function joinOf({ link, model, outbox }: Parts, run: RunRecord, snapshot: Snapsh
   ]);
   const { input, messages: all } = readInput(isUnstored ? run.input : null, conversation);
   const messages = all.filter(({ id }) => !known.has(id));
-  const intent: Intent = { ...intentBase(link.member.defaults()), kind: 'join', messages };
-  return new Submission(messages.length ? { ...intent, input } : intent, run.id);
+  return { ...joinEntry(link.member.defaults(), run.id), messages, input: messages.length ? input : null };
 }
 
 /** Another client's run has settled every question, unless it answers only others. There is no need to wait for it. */
 function refuseLateAnswers(parts: Parts, { id, answered }: RunRecord): void {
   if (id === parts.model.run.runId) return;
-  const isLate = ({ submission: { intent, mayBeGoing } }: Turn): boolean =>
-    intent.kind === 'answer' &&
-    !mayBeGoing &&
-    !isFork(intent) &&
-    !!intent.questions?.some((question) => !answered || answered.includes(question.id));
-  for (const turn of parts.outbox.take(isLate)) refuse(parts, turn, alreadyAnswered());
+  const isLate = (entry: Submission): boolean =>
+    isLiveAnswer(entry) &&
+    !mayBeGoing(entry) &&
+    !!entry.questions?.some((question) => !answered || answered.includes(question.id));
+  for (const entry of parts.outbox.waiting.filter(isLate)) refuse(parts, entry, alreadyAnswered());
 }

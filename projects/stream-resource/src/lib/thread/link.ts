@@ -1,8 +1,9 @@
 import type { Backend, BackendRequests, OnThread, ThreadDetails } from '../backend/backend';
 import { signedOut, toStreamError } from '../protocol/error';
 import { uuid } from '../protocol/uuid';
+import type { ThreadChange } from '../storage/tabs';
 import { abortable } from './abort';
-import type { Member, Platform, ThreadAddress, ThreadChange } from './member';
+import type { Member, Platform, ThreadAddress } from './member';
 
 type Requests = Required<BackendRequests>;
 
@@ -18,7 +19,11 @@ export class Link {
   #newId = uuid();
   #knowledge: Knowledge = 'unknown';
   #member: Member;
-  #granted: string | undefined;
+  #isCreating = false;
+  /** Another tab has changed the thread since we last began to fetch it. */
+  hasNews = false;
+  /** The last run that this page has seen end, or has cancelled. A server may go on listing it for a while. */
+  lastRunId: string | undefined;
 
   constructor(
     readonly address: ThreadAddress,
@@ -51,13 +56,19 @@ export class Link {
     return this.#member;
   }
 
-  /** The credentials with which the thread was last loaded, or else those that have been tried. */
-  get credentials(): string | undefined {
-    return this.#granted ?? this.#member.credentials.sent;
+  /** An earlier page may have created the thread under this id, without hearing of it. */
+  createAs(newId: string): void {
+    if (!this.#isCreating) this.#newId = newId;
   }
 
-  createAs(newId: string): void {
-    this.#newId = newId;
+  /** Gives an empty conversation its id before the server has it. */
+  name(): void {
+    this.#id = this.#newId;
+    this.#knowledge = 'missing';
+  }
+
+  hearNews(): void {
+    this.hasNews = this.can('snapshot');
   }
 
   serve(member: Member): void {
@@ -65,9 +76,8 @@ export class Link {
   }
 
   /** The server has said how the thread stands. */
-  learn(knowledge: Exclude<Knowledge, 'unknown'>, asker = this.#member): void {
+  learn(knowledge: Exclude<Knowledge, 'unknown'>): void {
     this.#knowledge = knowledge;
-    if (knowledge !== 'missing') this.#granted = asker.credentials.sent;
   }
 
   fallBehind(): void {
@@ -106,9 +116,10 @@ export class Link {
   async create(sender: Member, details: ThreadDetails, signal: AbortSignal): Promise<boolean> {
     const isNew = !this.#id || this.#knowledge === 'missing';
     const threadId = this.#id ?? this.newId;
+    this.#isCreating = true;
     if (sender.backend.createThread) await this.call('createThread', { threadId, ...details }, signal, sender);
     this.#id = threadId;
-    this.learn('current', sender);
+    this.learn('current');
     return isNew;
   }
 

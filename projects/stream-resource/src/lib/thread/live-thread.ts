@@ -1,193 +1,175 @@
-import { toStreamError, usageError } from '../protocol/error';
-import type { Values } from '../protocol/json';
-import type { BaseMessage, MessageContent } from '../protocol/messages';
-import type { RunOutcome } from '../protocol/progress';
-import type { ParkedRow } from '../state/kept';
+import { toStreamError } from '../protocol/error';
 import { ThreadModel } from '../state/thread-model';
-import { forkPosition } from './branches/fork';
 import { History } from './branches/history';
 import { showBranch } from './branches/shown-state';
+import { Commands } from './commands';
 import { composeView } from './compose-view';
-import { type Editor, isUnsaved } from './editor';
-import { busyError, missingAssistant } from './errors';
+import { busyError } from './errors';
 import { Failures } from './failures';
+import { settleDoubts } from './found-runs';
 import { Link } from './link';
 import type { Member, Platform, ThreadAddress } from './member';
-import { bindAnswer } from './outbox/answers';
-import { editIntent, regenerationIntent, rewordedIntent, submitIntent } from './outbox/create-intent';
-import { type Edit, type Intent, intentBase, isFork, type Regeneration, type RunOptions } from './outbox/intent';
-import { Outbox } from './outbox/outbox';
-import { readInput } from './outbox/read-input';
-import { strategyOf } from './outbox/rules';
-import { Submission } from './outbox/submission';
+import { mayBeGoing } from './outbox/delivery';
+import { type Entry, isSubmission, ofKind } from './outbox/entry';
+import { type Attempt, Outbox } from './outbox/outbox';
+import { isUsers } from './outbox/rules';
+import { StoredEntries } from './outbox/stored-entries';
 import type { Parts } from './parts';
 import { Publisher } from './publisher';
-import { type Access, Restore } from './restore';
-import { moveOn, retry } from './retry';
+import { Restore } from './restore';
 import { Scheduler } from './scheduler';
 
-/** What the server never stored of a thread that has been closed. It holds no state, no ref and no connection. */
-export interface Leftovers {
-  rows: ParkedRow[];
-  shelved: [latest: Submission[], aside: Submission[]];
-  editors: Editor<LiveThread>[];
+/** What a thread tells the registry that holds it. */
+export interface ThreadHost {
+  /** The server has refused a user whom it showed the thread before. */
+  denied(): void;
+  advanced(): void;
 }
 
-/** A thread that is open in this page, as its refs use it. It puts the parts together, and holds no state itself. */
+/** A thread that is open in this page. It puts the parts together, and sees to their start and their end. */
 export class LiveThread {
+  readonly parts: Parts;
   readonly link: Link;
-  readonly history: History;
   readonly scheduler: Scheduler;
   readonly restore: Restore;
-  readonly editors: Editor<LiveThread>[] = [];
-  readonly #parts: Parts;
+  readonly commands: Commands;
+  /** What the server has said of this user. `undefined` while it is being asked. */
+  #isGranted: boolean | undefined;
+  /** The queue of the thread that this one takes the place of. It goes on if the server grants access. */
+  #inherited: Attempt[] = [];
+  #onSent: (() => void) | undefined;
 
-  constructor(address: ThreadAddress, first: Member, platform: Platform, onAccess: (access: Access) => void) {
+  constructor(address: ThreadAddress, first: Member, platform: Platform, host: ThreadHost) {
     const link = (this.link = new Link(address, first, platform));
     const model = new ThreadModel(address.messagesKey);
+    const { conversation } = model;
     const failures = new Failures();
-    const publisher = new Publisher(platform, () => {
+    const outbox = new Outbox(link, conversation, failures, new StoredEntries(link, conversation));
+    const publisher = new Publisher(platform, outbox, () => {
       const { phase } = this.restore;
-      return composeView(this.#parts, this.scheduler, phase === 'loading' || phase === 'reloading' ? phase : undefined);
+      return composeView(this.parts, this.scheduler, phase === 'loading' || phase === 'reloading' ? phase : undefined);
     });
-    const history = (this.history = new History(link, model.conversation, failures, () => publisher.now()));
-    this.#parts = { link, model, history, failures, publisher, outbox: new Outbox(model.conversation) };
-    this.scheduler = new Scheduler(
-      this.#parts,
-      () => this.restore.start('resolving'),
-      () => {
-        for (const editor of this.editors) editor.onIdle(this);
+    const history = new History(link, conversation, failures, () => publisher.now());
+    this.parts = { link, model, history, failures, publisher, outbox };
+    this.scheduler = new Scheduler(this.parts, {
+      // After `disconnect()`, a run shows only once it has ended.
+      refresh: (why) => this.restore.start(why, why === 'resolving' || !outbox.lost || this.scheduler.isBusy),
+      advanced: () => {
+        if (!this.scheduler.isSending) this.#onSent?.();
+        host.advanced();
       },
+    });
+    this.restore = new Restore(this.parts, this.scheduler, (access) => {
+      if (access === 'denied') return host.denied();
+      this.#isGranted ||= access === 'granted';
+      this.#takeStored();
+      if (access === 'granted') this.scheduler.saver.hurry(true);
+    });
+    this.commands = new Commands(this.parts, this.scheduler, this.restore);
+    link.signal.addEventListener(
+      'abort',
+      platform.onWake(() => this.#wake()),
     );
-    this.restore = new Restore(this.#parts, this.scheduler, onAccess);
   }
 
   get members(): readonly Member[] {
-    return this.#parts.publisher.members;
+    return this.parts.publisher.members;
   }
 
-  /** It holds nothing that the user has asked for. */
-  get isUntouched(): boolean {
-    const held = [...this.scheduler.turns, ...this.#parts.outbox.shelf.all, ...this.editors.filter(isUnsaved)];
-    return !this.restore.isHalted && !held.length;
+  get isRetired(): boolean {
+    return !!this.#onSent;
   }
 
-  /** It is being loaded for the first time, and is untouched. */
-  get isOpening(): boolean {
-    return this.restore.phase === 'loading' && this.isUntouched;
+  /** Whether it has to stay open without a ref. Only memory tells an empty conversation from the next one. */
+  get isNeeded(): boolean {
+    const { entries, stored } = this.parts.outbox;
+    const isLoadingEdits = !!this.restore.phase && ofKind(stored.hidden, 'value').length > 0;
+    const isUploading = ofKind(entries, 'file').some(({ block }) => !block);
+    return this.scheduler.hasWork || isLoadingEdits || isUploading || (!this.link.id && entries.length > 0);
   }
 
-  attach(member: Member, takesOver: boolean): void {
-    const scheduler = this.scheduler;
-    this.link.serve(member);
-    this.#parts.publisher.seat([...this.members, member]);
-    if (takesOver) this.restore.checkAccess();
-    else if (!scheduler.active && !this.restore.phase && !this.history.viewed) scheduler.runTools();
-    scheduler.advance();
-  }
-
-  detach(member: Member): void {
-    if (this.members.length === 1) for (const editor of this.editors) editor.onLeave(this);
-    this.#parts.publisher.seat(this.members.filter((other) => other !== member));
-    this.link.serve(this.members.at(-1) ?? this.link.member);
-  }
-
-  publish(): void {
-    this.#parts.publisher.now();
-  }
-
-  submit(sender: Member, given: Values | null, options: RunOptions, answers?: Values): Promise<RunOutcome> {
-    const { model } = this.#parts;
-    return this.#enqueue(sender, () => {
-      const intent = submitIntent({ ...intentBase(sender.defaults(), options), given }, model.conversation, answers);
-      // An answer that is given before the interrupts are known gets its question at its turn.
-      const isEarly = isFork(intent) || (!!this.restore.phase && !model.interrupts.length);
-      return intent.kind === 'answer' && !isEarly ? bindAnswer(intent, this.scheduler.questions, model) : intent;
+  /** @param earlier Resolves to the queue of the thread that this one takes the place of, once that has been closed. */
+  open(earlier?: Promise<Attempt[]>): void {
+    const handedOver = earlier?.then((queue) => void (this.#inherited = queue));
+    if (this.link.id) this.restore.open(handedOver);
+    else this.#isGranted = false;
+    void this.parts.outbox.stored.load(handedOver).then(() => {
+      if (this.#takeStored()) this.scheduler.advance();
     });
   }
 
-  updateState(sender: Member, given: Values | null, options: RunOptions): Promise<RunOutcome> {
-    const { conversation } = this.#parts.model;
-    return this.#enqueue(sender, () => ({
-      ...intentBase(sender.defaults(), options),
-      ...readInput(given, conversation),
-      kind: 'write',
-      given,
-    }));
+  attach(member: Member): void {
+    const { scheduler, restore, link, parts } = this;
+    const takesOver = !this.members.length && link.member !== member;
+    link.serve(member);
+    parts.publisher.seat([...this.members, member]);
+    if (takesOver) restore.checkAccess();
+    else if (!scheduler.active && !restore.phase && !parts.history.viewed) scheduler.context.tools.queueNew();
+    scheduler.advance();
   }
 
-  edit(sender: Member, message: BaseMessage, content: MessageContent): Promise<RunOutcome> {
-    const { model, outbox } = this.#parts;
-    const isEdited = ({ id, type }: BaseMessage): boolean => id === message.id && type === 'human';
-    const unsent = outbox.shelf.unsent.find(({ intent }) => intent.messages.some(isEdited));
-    if (unsent?.intent.kind === 'edit') return this.edit(sender, unsent.intent.targets[0]!, content);
-    if (unsent) {
-      this.discard(unsent);
-      return this.#enqueue(sender, () => rewordedIntent(unsent.intent, model.conversation, { message, content }));
+  /** @param isFresh The user has asked for an empty conversation. */
+  detach(member: Member, isFresh: boolean): void {
+    const { link, parts } = this;
+    parts.publisher.seat(this.members.filter((other) => other !== member));
+    link.serve(this.members.at(-1) ?? link.member);
+    if (this.members.length || link.signal.aborted) return;
+    if (isFresh && !link.id) {
+      this.discardUnsent();
+      // An unsaved document becomes a thread of its own, and must not come back as the empty conversation.
+      if (ofKind(parts.outbox.entries, 'value').length) link.name();
     }
-    const earlier = [...outbox.shelf.all, ...this.scheduler.turns.map(({ submission }) => submission)];
-    const intents = earlier.map(({ intent }) => intent);
-    return this.#fork(sender, () => editIntent(sender.defaults(), model.conversation, { message, content }, intents));
-  }
-
-  regenerate(sender: Member, message: BaseMessage | undefined): Promise<RunOutcome> {
-    return this.#fork(sender, () => regenerationIntent(sender.defaults(), this.#parts.model.conversation, message));
-  }
-
-  join(sender: Member, runId: string): Promise<RunOutcome> {
-    const create = (): Intent => {
-      if (this.link.id) return { ...intentBase(sender.defaults()), kind: 'join' };
-      throw usageError('joinStream() needs the thread of the run.', ngDevMode && 'Set threadId first.');
-    };
-    return this.#enqueue(sender, create, runId);
-  }
-
-  stop(action: 'interrupt' | 'detach'): Promise<void> {
-    this.restore.halt(action);
-    return this.scheduler.stop(action);
-  }
-
-  retry(sender: Member): Promise<RunOutcome> {
-    return retry(this.#parts, this.scheduler, this.restore, sender);
-  }
-
-  /** Sends one entry of `unsent()`. */
-  resend(sender: Member, submission: Submission): Promise<RunOutcome> {
-    if (!this.#parts.outbox.shelf.remove(submission)) return Promise.resolve({ status: 'stopped' });
-    moveOn(this.#parts, this.scheduler);
-    // One that may have a run of its own looks for that itself.
-    this.restore.ensureCurrent(!submission.mayBeGoing);
-    return this.scheduler.add(submission, sender, true);
-  }
-
-  /** Takes back an entry of `queue()` or `unsent()`. */
-  discard(submission: Submission): void {
-    const { outbox, failures } = this.#parts;
-    if (!outbox.submissions.includes(submission)) return;
-    // A run that it may have made is beyond taking back, but can still be stopped.
-    if (outbox.shelf.remove(submission) && submission.isGoing) {
-      outbox.shelf.add(new Submission({ ...intentBase(submission.intent.defaults), kind: 'join' }, submission.runId));
-    }
-    outbox.discard(submission);
-    failures.withdraw(submission);
+    this.scheduler.saver.hurry();
     this.scheduler.advance();
   }
 
-  /** What waits is left for the user to send, as they may not be the one who wrote it. */
-  holdBack(): void {
-    this.#parts.outbox.shelveWaiting(({ submission }) => submission.intent.given !== undefined);
+  /** Moves entries to the thread that the user goes on in. Submissions arrive there as unsent. */
+  release(isMoved: (entry: Entry) => boolean): Entry[] {
+    const moved = this.parts.outbox.entries.filter(isMoved);
+    this.parts.outbox.dispatch({ type: 'discarded', ids: moved.map(({ id }) => id) });
+    return moved;
+  }
+
+  /** Takes entries from storage, or from `release()`. */
+  receive(entries: readonly Entry[], queue: readonly Attempt[] = []): void {
+    const { model, outbox } = this.parts;
+    const { overlay, transcript, keys } = model.conversation;
+    overlay.kept.restore(ofKind(entries, 'row'), transcript.messages, keys);
+    const queued = queue.map(({ entry }) => entry);
+    const isRest = ({ id, kind }: Entry): boolean => kind !== 'row' && !queued.some((entry) => entry.id === id);
+    outbox.dispatch({ type: 'restored', entries: entries.filter(isRest) });
+    for (const attempt of [...queue].reverse()) outbox.queue(attempt.entry, this.link.member, true, attempt);
+    const doubted = entries.filter(isSubmission).filter(mayBeGoing);
+    if (doubted.length && this.link.exists) void this.scheduler.block(() => settleDoubts(this.parts, doubted));
+  }
+
+  discardUnsent(): void {
+    this.release((entry) => (isSubmission(entry) ? entry.state !== 'waiting' : entry.kind !== 'value'));
+  }
+
+  discardAll(): void {
+    this.scheduler.detach();
+    this.parts.outbox.stored.take(true);
+    this.parts.model.conversation.overlay.kept.remove(() => true);
+    this.release(() => true);
+  }
+
+  /** Another tab has changed the thread. */
+  hearNews(): void {
+    this.link.hearNews();
+    this.scheduler.advance();
   }
 
   async reload(): Promise<void> {
-    moveOn(this.#parts, this.scheduler);
+    this.commands.moveOn();
     // An active run keeps the view current, and a state fetched beside it could be older than its stream.
     if (this.link.id && !this.scheduler.active) return this.restore.start('reloading');
     this.link.wake();
-    this.publish();
+    this.parts.publisher.now();
   }
 
   setBranch(id: string): Promise<void> {
-    const { failures } = this.#parts;
+    const { failures, publisher } = this.parts;
     const refuse = (problem: unknown): void =>
       void failures.report(
         'call',
@@ -195,64 +177,58 @@ export class LiveThread {
         toStreamError(problem).code === 'usage' ? {} : { redo: () => this.setBranch(id) },
       );
     // The other errors were those of the branch that has been left.
-    const succeed = (hasMoved: boolean): void =>
-      hasMoved ? moveOn(this.#parts, this.scheduler) : failures.clear('call');
-    if (!this.scheduler.isBusy) return this.scheduler.block(() => showBranch(this.#parts, id).then(succeed, refuse));
+    const succeed = (hasMoved: boolean): void => (hasMoved ? this.commands.moveOn() : failures.clear('call'));
+    if (!this.scheduler.isBusy) return this.scheduler.block(() => showBranch(this.parts, id).then(succeed, refuse));
     failures.report('call', busyError());
-    return Promise.resolve(this.publish());
+    return Promise.resolve(publisher.now());
   }
 
-  /** Takes back what an earlier visit left. */
-  inherit({ rows, shelved, editors }: Leftovers, newId: string): void {
-    const { link, model, outbox } = this.#parts;
-    link.createAs(newId);
-    const { overlay, transcript, keys } = model.conversation;
-    overlay.kept.unpark(rows, transcript.messages, keys);
-    outbox.shelf.restore(...shelved);
-    this.editors.unshift(...editors);
-  }
-
-  /** Ends all that is going on in the page, and cancels nothing on the server. */
-  close(): Leftovers {
-    const { model, outbox, publisher } = this.#parts;
-    const { overlay, transcript, keys } = model.conversation;
-    publisher.dispose();
-    void this.scheduler.stop('detach');
-    this.link.close();
-    // A run that goes on will bring its whole answer.
-    const going = this.link.knowledge === 'stale' && outbox.shelf.lost?.runId;
-    if (going) overlay.kept.remove(({ source }) => source?.origin.runId === going);
-    return {
-      rows: overlay.kept.park(transcript.messages, keys),
-      shelved: outbox.shelf.park(),
-      editors: this.editors.filter(isUnsaved),
-    };
-  }
-
-  /** A fork that could start at once is refused at once, and leaves nothing behind. */
-  #fork(sender: Member, create: () => Edit | Regeneration): Promise<RunOutcome> {
-    return this.#enqueue(sender, () => {
-      const intent = create();
-      if (!this.scheduler.isBusy && !this.restore.phase) forkPosition(this.#parts.model.conversation, intent);
-      return intent;
+  /** Starts nothing more. Resolves to the user's queue once no request is on its way, for another thread to carry on. */
+  async retire(): Promise<Attempt[]> {
+    const { outbox } = this.parts;
+    this.scheduler.retire();
+    await new Promise<void>((resolve) => {
+      this.#onSent = resolve;
+      if (!this.scheduler.isSending) resolve();
     });
+    const queue = this.link.signal.aborted
+      ? []
+      : outbox.waiting.filter(isUsers).map((entry) => outbox.attemptOf(entry));
+    // The next thread resolves their promises.
+    for (const { entry, sender } of queue) outbox.attend(entry.id, sender);
+    return queue;
   }
 
-  #enqueue(sender: Member, create: () => Intent, runId?: string): Promise<RunOutcome> {
-    const { failures } = this.#parts;
-    try {
-      if (!this.link.address.assistantId) throw missingAssistant();
-      if (!this.link.platform.canStream) {
-        throw usageError('A server render starts no run.', ngDevMode && 'Submit from the browser.');
-      }
-      const submission = new Submission(create(), runId);
-      moveOn(this.#parts, this.scheduler);
-      this.restore.ensureCurrent(strategyOf({ submission, sender }) === 'enqueue');
-      return this.scheduler.add(submission, sender);
-    } catch (problem) {
-      const error = failures.report('call', problem);
-      this.publish();
-      return Promise.resolve({ status: 'error', error });
-    }
+  /** Ends all that is going on in the page, and cancels nothing on the server. The outbox stays in storage. */
+  close(): void {
+    const { outbox, publisher } = this.parts;
+    publisher.dispose();
+    this.scheduler.retire();
+    this.scheduler.detach();
+    const waiting = outbox.waiting.map((entry) => outbox.attemptOf(entry));
+    for (const { resolve } of [...waiting, ...this.#inherited]) resolve({ status: 'stopped' });
+    this.link.close();
+    outbox.stored.close();
+    this.#onSent?.();
+  }
+
+  /** Returns whether there was anything to take. */
+  #takeStored(): boolean {
+    if (this.#isGranted === undefined || this.link.signal.aborted) return false;
+    const entries = this.parts.outbox.stored.take(this.#isGranted);
+    const queue = this.#inherited.filter(({ entry }) => entries.some(({ id }) => id === entry.id));
+    if (!this.#isGranted) for (const { resolve } of this.#inherited.splice(0)) resolve({ status: 'stopped' });
+    this.#inherited = this.#inherited.filter((attempt) => !queue.includes(attempt));
+    if (entries.length) this.receive(entries, this.#isGranted ? queue : []);
+    return entries.length > 0;
+  }
+
+  /** The network may be back. */
+  #wake(): void {
+    const { outbox, failures } = this.parts;
+    if (outbox.stored.hidden.length && failures.shown?.retryable) this.restore.ensureCurrent(false);
+    if (!ofKind(outbox.entries, 'value').length) return;
+    this.scheduler.saver.hurry(true);
+    this.scheduler.advance();
   }
 }

@@ -6,6 +6,9 @@ import type { StateChannels } from '../protocol/channels';
 import type { Values } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
 import type { MultitaskStrategy, StreamEvent } from '../protocol/wire';
+import type { Records } from '../storage/records';
+import type { Tabs, ThreadChange } from '../storage/tabs';
+import type { Entry } from './outbox/entry';
 import type { ThreadView } from './thread-view';
 
 export type BrowserToolRunner = (args: Values, context: { signal: AbortSignal }) => unknown;
@@ -14,10 +17,18 @@ export type BrowserToolRunner = (args: Values, context: { signal: AbortSignal })
 export type News = Extract<AgentEvent, { type: 'custom' | 'update' }>;
 
 /** Something to tell a ref once its signals have changed. */
-export type Notice = { type: 'created'; threadId: string } | { type: 'finish'; outcome: RunOutcome } | News;
+export type Notice =
+  | { type: 'created'; threadId: string }
+  /** The server has no such thread, or does not let this user read it. */
+  | { type: 'refused' }
+  | { type: 'finish'; outcome: RunOutcome }
+  | News;
 
-/** A ref, as its thread sees it. */
+/** A ref on one thread. The ref makes a new one each time that it opens a thread. */
 export interface Member {
+  readonly address: ThreadAddress;
+  /** The same for all the members of one ref. */
+  readonly ref: object;
   readonly backend: Backend;
   readonly reconnect: { idleMs: number; maxDelayMs: number; giveUpMs: number };
   readonly throttleMs: number;
@@ -27,43 +38,44 @@ export interface Member {
   readonly closeToolCalls: boolean;
   readonly channels: StateChannels | undefined;
   readonly browserTools: Readonly<Record<string, BrowserToolRunner | { execute: BrowserToolRunner } | undefined>>;
-  readonly credentials: Credentials;
+  /** The keys that `sharedState()` edits. */
+  readonly sharedKeys: ReadonlySet<string>;
+  /** Cuts the ref's header values out of a server's text. */
+  redact(text: string): string;
   /** The options that can be Signals, as they stand now. */
   defaults(): RunSettings & { threadMetadata?: Values | undefined };
   readonly screen: {
     show(view: ThreadView): void;
     /** Since the last `show()`, drafts have grown and nothing else has changed. */
     showTokens(): void;
+    /** The user has typed, which changes the outbox and nothing else. */
+    showEntries(entries: readonly Entry[]): void;
   };
   notify(notice: Notice): void;
+  /** The thread has been closed under the ref, which has to open it anew. */
+  reopen(): void;
   /** Gets each event of the wire, for a ref that logs them. */
   readonly overhear: ((event: StreamEvent) => void) | undefined;
-}
-
-/** Who a ref's requests are made as, as far as the page can tell. Equal texts mean the same user. */
-export interface Credentials {
-  /** The function that gives them. Refs that share one ask as the same user, though each call may give other headers. */
-  readonly source: unknown;
-  /** Those of its latest request. */
-  readonly sent: string | undefined;
-  /** Those that a request would have now. `undefined` if they cannot be read. */
-  current(): string | undefined | Promise<string | undefined>;
-  /** Cuts them out of a server's text. */
-  redact(text: string): string;
 }
 
 /** Which thread a ref asks for, and for whom. */
 export interface ThreadAddress {
   /** Equal for refs that reach the same server with the same static headers. */
   server: unknown;
+  /** Names the outbox in the browser's storage, but for its user. */
+  scope: string;
   assistantId: string;
   messagesKey: string;
   threadId: string | null;
   userKey: string | null;
   /** Whether `userKey` still names the user who is signed in. */
   isSignedIn(): boolean;
-  /** Stands for the ref where nothing tells who the user is. Only it gets back what the server cannot vouch for. */
-  holder: object | undefined;
+  /** The user's outbox, for every thread of this `scope`. */
+  records: Records;
+  /** Whether another tab is still open with this user, and so keeps the entries that name it. */
+  isHeldBy(tab: string): Promise<boolean>;
+  /** The browser tool calls that any tab of this browser has started. */
+  startedCalls: Records;
 }
 
 /** A thread as a server render hands it to the browser. */
@@ -72,15 +84,12 @@ export interface Handover {
   isRunning: boolean;
 }
 
-/** What this page has done to a thread. */
-export interface ThreadChange {
-  threadId: string;
-  /** `run`: one has started or ended. `write`: its state was written. `thread`: it was created, renamed or deleted. */
-  of: 'run' | 'write' | 'thread';
-}
-
 /** What the place where the app runs can do. */
 export interface Platform {
+  readonly tabs: Tabs;
+  /** The records of the outbox that an open thread holds, and those that would be lost with this tab. */
+  readonly openRecords: Set<string>;
+  readonly tabBound: Set<string>;
   /** False in a server render. */
   readonly canStream: boolean;
   /** Calls back when the browser comes online or the tab becomes visible. Returns a function that stops it. */

@@ -1,11 +1,15 @@
 import type { StreamEvent } from '../protocol/wire';
 import type { Change } from '../state/thread-model';
 import type { Member, Notice, Platform } from './member';
+import type { Outbox } from './outbox/outbox';
 import type { ThreadView } from './thread-view';
 
 /** Shows a thread to its refs in one pass, and at most once per throttle for what streams. */
 export class Publisher {
+  /** Told of each notice, also while the thread has no ref. */
+  readonly listeners = new Set<(notice: Notice) => void>();
   readonly #platform: Platform;
+  readonly #outbox: Outbox;
   readonly #view: () => ThreadView;
   #members: readonly Member[] = [];
   /** The shortest that any member asks for. */
@@ -16,8 +20,9 @@ export class Publisher {
   /** The most that has changed since the last publish. */
   #change: Change | undefined;
 
-  constructor(platform: Platform, view: () => ThreadView) {
+  constructor(platform: Platform, outbox: Outbox, view: () => ThreadView) {
     this.#platform = platform;
+    this.#outbox = outbox;
     this.#view = view;
   }
 
@@ -51,15 +56,22 @@ export class Publisher {
     const { members } = this;
     const notices = this.#notices;
     this.#notices = [];
-    if (!members.length) return;
+    this.#outbox.sync();
+    if (!members.length && !notices.length) return;
     const view = this.#view();
     this.#platform.publish(() => {
       for (const member of members) member.screen.show(view);
+      for (const listener of this.listeners) notices.forEach(listener);
       // A callback may destroy a ref or switch its thread.
       for (const notice of notices) {
         for (const member of members) if (this.members.includes(member)) member.notify(notice);
       }
     });
+  }
+
+  /** For a keystroke, whose cost must not grow with the conversation. */
+  typed(): void {
+    this.#platform.publish(() => this.#members.forEach(({ screen }) => screen.showEntries(this.#outbox.entries)));
   }
 
   /** Publishes at once if nothing has been for a while, and otherwise when that while is over. */

@@ -1,37 +1,25 @@
 import { LiveThread } from './live-thread';
 import type { Member, Platform, ThreadAddress } from './member';
-import type { Submission } from './outbox/submission';
-import { isAlike, type Parked, Parking } from './parking';
-import type { Access } from './restore';
+import { threadsWith } from './outbox/stored-entries';
 
 /** How long a thread without refs stays open: long enough for a navigation to make the next component. */
 const LINGER_MS = 1000;
 
-/** A ref, as the registry seats it. */
-export interface Guest {
-  readonly address: ThreadAddress;
-  readonly member: Member;
-  /** Is called before the member is first shown the thread. */
-  seat(thread: LiveThread): void;
-  /** The thread has been dropped, and must be opened anew. */
-  reopen(): void;
+/** How a ref has left a thread: by a switch, for an empty conversation, or destroyed, perhaps by the router. */
+export type Leaving = 'switch' | 'fresh' | 'destroy' | 'navigation';
+
+interface Stay {
+  /** Set for a while after the last ref has left. */
+  linger?: ReturnType<typeof setTimeout> | undefined;
+  leftBy?: Leaving;
 }
 
-interface Entry {
-  guests: Guest[];
-  /** That of the last guest. */
-  address: ThreadAddress;
-  timer?: ReturnType<typeof setTimeout>;
-}
-
-/**
- * The threads that are open in this page. Refs of one user on the same thread share one, and it outlives each of them.
- * A ref that may be another user's gets a thread of its own, until its headers or the server show that it may see theirs.
- */
+/** The threads that are open in this page. Refs share one, and it stays open after them until its outbox is done. */
 export class Registry {
   readonly #platform: Platform;
-  readonly #entries = new Map<LiveThread, Entry>();
-  readonly #parking = new Parking();
+  readonly #threads = new Map<LiveThread, Stay>();
+  /** The outboxes whose unsaved edits have been picked up since the page was loaded. */
+  readonly #resumed = new Set<string>();
   /** The id of a thread that has just been deleted, while its refs open it anew. The server need not be asked. */
   #deleted: string | undefined;
 
@@ -39,147 +27,137 @@ export class Registry {
     this.#platform = platform;
   }
 
-  /** Those of every thread, be it open or parked. */
-  get editors(): LiveThread['editors'] {
-    return [...this.#entries.keys(), ...this.#parking.leftovers].flatMap(({ editors }) => editors);
+  get threads(): LiveThread[] {
+    return [...this.#threads.keys()];
   }
 
-  open(guest: Guest): void {
-    const { address, member } = guest;
-    const mayBeKnown =
-      this.#candidates(address).length > 0 || (!address.threadId && this.#parking.at(address).length > 0);
-    const credentials = mayBeKnown ? member.credentials.current() : undefined;
-    const shared = this.#candidates(address).find(({ link }) => credentials && link.credentials === credentials);
-    if (shared) return this.#seat(shared, guest);
-    const thread: LiveThread = new LiveThread(address, member, this.#platform, (access) =>
-      this.#onAccess(thread, access),
-    );
-    if (address.threadId === this.#deleted) thread.link.learn('missing');
-    else if (address.threadId) thread.restore.open();
-    this.#entries.set(thread, { address, guests: [] });
-    if (typeof credentials === 'string' && !address.threadId) this.#inherit(thread, credentials);
-    this.#seat(thread, guest);
-    if (typeof credentials === 'object')
-      void credentials.then((resolved) => resolved && this.#recognize(thread, resolved));
+  /**
+   * The thread for a ref to attach to.
+   *
+   * @param isFresh The user asks for an empty conversation, and not for the one that they left without an id.
+   */
+  open(member: Member, isFresh: boolean): LiveThread {
+    const { address } = member;
+    const held = isFresh ? [] : this.threads.filter((thread) => isAt(thread, address));
+    const shared = held.findLast((thread) => this.#mayShare(thread, member));
+    // The new ref may be another user's, so it loads the thread itself, and gets the outbox if the server lets it.
+    const left = address.threadId ? held.find(({ members }) => !members.length) : undefined;
+    const thread = shared ?? this.#create(member, address, { isFresh, after: left });
+    clearTimeout(this.#threads.get(thread)!.linger);
+    this.#threads.set(thread, {});
+    void this.#resumeEdits(member);
+    return thread;
   }
 
-  /** @param isFinal The user has asked for an empty conversation, so one that has no id yet is not to come back. */
-  leave(thread: LiveThread, guest: Guest, isFinal = false): void {
-    const entry = this.#entries.get(thread);
-    thread.detach(guest.member);
-    if (!entry) return;
-    entry.guests = entry.guests.filter((other) => other !== guest);
-    if (isFinal && !thread.link.id) entry.address = { ...entry.address, holder: {} };
-    if (!entry.guests.length) this.#linger(thread, entry);
+  leave(thread: LiveThread, member: Member, how: Leaving): void {
+    thread.detach(member, how === 'fresh');
+    if (!thread.members.length && this.#threads.has(thread)) this.#linger(thread, how);
+  }
+
+  /** A guest may be someone else by the next ref, so what no server guards goes with this one, like text in a form. */
+  forgetRef(ref: object): void {
+    for (const [thread, stay] of this.#threads) {
+      if (thread.link.member.ref === ref && !thread.link.id && !stay.linger) this.#linger(thread, 'destroy');
+    }
   }
 
   /** The thread has been deleted on the server. Refs that have it open find it missing. */
   evict(threadId: string): void {
-    const open = [...this.#entries.keys()].filter(({ link }) => link.id === threadId);
-    const guests = open.flatMap((thread) => this.#close(thread));
-    this.#parking.drop(({ id, newId }) => (id ?? newId) === threadId);
+    const open = this.threads.filter(({ link }) => link.id === threadId);
+    for (const thread of open) thread.discardAll();
+    const members = open.flatMap((thread) => this.#close(thread));
     this.#deleted = threadId;
-    for (const guest of guests) guest.reopen();
+    for (const member of members) member.reopen();
     this.#deleted = undefined;
   }
 
-  /** Takes back an entry of `queue()` or `unsent()`, wherever it has got to since it was listed. */
-  discard(submission: Submission): void {
-    for (const thread of [...this.#entries.keys()]) thread.discard(submission);
-    this.#parking.discard(submission);
+  /** Takes back an entry of `queue()` or `unsent()`, also if its thread has been closed since it was listed. */
+  discard({ address }: Member, from: LiveThread, id: string): void {
+    const there = { ...address, threadId: from.link.id ?? from.link.newId };
+    for (const thread of new Set([from, ...this.threads.filter((open) => isAt(open, there))]))
+      thread.commands.discard(id);
   }
 
-  /** Drops all that is held for users who have signed out. */
+  /** Closes the threads of users who have signed out. */
   sweep(): void {
-    const guests = [...this.#entries].flatMap(([thread, { address }]) =>
-      address.isSignedIn() ? [] : this.#close(thread),
-    );
-    this.#parking.drop(({ address }) => !address.isSignedIn());
-    for (const guest of guests) guest.reopen();
+    const members = this.threads.flatMap((thread) => (thread.link.address.isSignedIn() ? [] : this.#close(thread)));
+    for (const member of members) member.reopen();
   }
 
   dispose(): void {
-    for (const thread of [...this.#entries.keys()]) this.#close(thread);
-    this.#parking.drop(() => true);
+    for (const thread of this.threads) this.#close(thread);
   }
 
-  /** The open threads that a ref at this address could share. Refs share none that has no id, but may take one over. */
-  #candidates(address: ThreadAddress, asker?: LiveThread): LiveThread[] {
-    return [...this.#entries.keys()].filter((thread) => {
-      if (thread.link.id !== address.threadId || thread === asker) return false;
-      const { guests, address: other } = this.#entries.get(thread)!;
-      return isAlike(other, address) && (!!address.threadId || (!guests.length && other.holder === address.holder));
+  /** With cookies the page cannot see that a guest has become another user, so only the same visitor shares unasked. */
+  #mayShare(thread: LiveThread, { address, ref }: Member): boolean {
+    const { link, members } = thread;
+    const { linger, leftBy } = this.#threads.get(thread)!;
+    if (thread.isRetired || link.address.server !== address.server) return false;
+    // Two empty conversations are two, but one that was left is taken over.
+    if (!address.threadId && (members.length || leftBy === 'fresh')) return false;
+    if (address.userKey !== null || members.length || link.member.ref === ref) return true;
+    return !!address.threadId && ((!!linger && leftBy === 'navigation') || !link.can('snapshot'));
+  }
+
+  #create(member: Member, address: ThreadAddress, start: { isFresh?: boolean; after?: LiveThread }): LiveThread {
+    const thread: LiveThread = new LiveThread(address, member, this.#platform, {
+      denied: () => this.#close(thread).forEach((other) => other.reopen()),
+      advanced: () => this.#closeIfDone(thread),
     });
+    const { isFresh, after } = start;
+    this.#threads.set(thread, {});
+    if (address.threadId === this.#deleted) thread.link.learn('missing');
+    else if (!isFresh) thread.open(after?.retire().finally(() => this.#close(after)));
+    return thread;
   }
 
-  #seat(thread: LiveThread, guest: Guest, isNew = thread.link.member === guest.member): void {
-    const entry = this.#entries.get(thread)!;
-    const takesOver = !entry.guests.length && !isNew;
-    clearTimeout(entry.timer);
-    entry.guests = [...entry.guests, guest];
-    entry.address = guest.address;
-    guest.seat(thread);
-    thread.attach(guest.member, takesOver);
-  }
-
-  #linger(thread: LiveThread, entry: Entry): void {
-    entry.timer = setTimeout(() => {
-      // A ref is finding out whether it may take this one over.
-      const isAwaited = this.#candidates({ ...entry.address, threadId: thread.link.id }, thread).some(
-        ({ isOpening, members }) => isOpening && members.length,
-      );
-      if (isAwaited) this.#linger(thread, entry);
-      else this.#close(thread);
-    }, LINGER_MS);
-  }
-
-  /** A ref's headers have come, and may show it to be the user of a thread that the page has. */
-  #recognize(thread: LiveThread, credentials: string): void {
-    const { address, id } = thread.link;
-    if (!this.#entries.has(thread) || id !== address.threadId) return;
-    const shared = this.#candidates(address, thread).find(({ link }) => link.credentials === credentials);
-    if (shared && thread.isUntouched && !thread.link.exists) return this.#merge(thread, shared);
-    if (!id) this.#inherit(thread, credentials);
-    thread.publish();
-  }
-
-  #onAccess(thread: LiveThread, access: Access): void {
-    const { address, credentials } = thread.link;
-    if (access === 'denied') return this.#close(thread).forEach((guest) => guest.reopen());
-    if (access === 'unchecked') return this.#inherit(thread, credentials);
-    const shared = this.#candidates(address, thread).find(({ link }) => link.exists);
-    if (shared && thread.isOpening) {
-      if (!shared.members.length) shared.holdBack();
-      return this.#merge(thread, shared);
+  /** Edits that an earlier page left unsaved are saved now, though the user may never open their thread again. */
+  async #resumeEdits(member: Member): Promise<void> {
+    const { address } = member;
+    const outbox = JSON.stringify([address.scope, address.userKey]);
+    if (this.#resumed.has(outbox) || !this.#platform.canStream || !address.assistantId) return;
+    this.#resumed.add(outbox);
+    for (const threadId of threadsWith('value', await address.records.keys().catch(() => []))) {
+      const there = { ...address, threadId };
+      if (!address.isSignedIn() || this.threads.some((thread) => isAt(thread, there))) continue;
+      this.#linger(this.#create(member, there, {}), 'switch');
     }
-    // This one is in use already, so it takes the place of the one that was left.
-    if (shared && !shared.members.length && thread.members.length) this.#close(shared);
-    this.#inherit(thread, credentials, true);
   }
 
-  #merge(thread: LiveThread, shared: LiveThread): void {
-    for (const guest of this.#close(thread)) this.#seat(shared, guest, false);
+  #linger(thread: LiveThread, leftBy: Leaving): void {
+    const linger = setTimeout(() => {
+      this.#threads.set(thread, { leftBy });
+      const isGuests = thread.link.address.userKey === null && !thread.link.id;
+      if (isGuests && (leftBy === 'destroy' || leftBy === 'navigation')) thread.discardUnsent();
+      this.#closeIfDone(thread);
+    }, LINGER_MS);
+    this.#threads.set(thread, { linger, leftBy });
   }
 
-  /** What was parked goes back to whom the server grants the thread, or else to the very user who left it. */
-  #inherit(thread: LiveThread, credentials: string | undefined, isGranted = false): void {
-    const { address } = thread.link;
-    const isOwn = (parked: Parked): boolean =>
-      isGranted || (!!credentials && parked.credentials === credentials && parked.address.holder === address.holder);
-    const taken = this.#parking.at({ ...address, threadId: thread.link.id }).filter(isOwn);
-    this.#parking.drop((parked) => taken.includes(parked));
-    for (const { leftovers, newId } of taken.reverse()) thread.inherit(leftovers, newId);
+  #closeIfDone(thread: LiveThread): void {
+    const stay = this.#threads.get(thread);
+    if (stay?.leftBy && !stay.linger && !thread.isRetired && !thread.isNeeded) this.#close(thread);
   }
 
   /** Returns the refs that were on it. */
-  #close(thread: LiveThread): Guest[] {
-    const entry = this.#entries.get(thread);
-    if (!entry) return [];
-    const { address, guests, timer } = entry;
-    const { id, newId, credentials } = thread.link;
-    clearTimeout(timer);
-    this.#entries.delete(thread);
-    this.#parking.add({ address, id, newId, credentials, leftovers: thread.close() });
-    return guests;
+  #close(thread: LiveThread): readonly Member[] {
+    const { members } = thread;
+    clearTimeout(this.#threads.get(thread)?.linger);
+    if (!this.#threads.delete(thread)) return [];
+    thread.close();
+    return members;
   }
+}
+
+/** A thread whose creation went unanswered is found both as an empty conversation and under its new id. */
+function isAt({ link }: LiveThread, { scope, assistantId, messagesKey, userKey, threadId }: ThreadAddress): boolean {
+  const { address } = link;
+  return (
+    (threadId ? (link.id ?? link.newId) === threadId : !link.id) &&
+    address.scope === scope &&
+    address.assistantId === assistantId &&
+    address.messagesKey === messagesKey &&
+    address.userKey === userKey &&
+    address.isSignedIn()
+  );
 }

@@ -4,10 +4,10 @@ import { type StreamResourceError, toStreamError, unlessMissing } from '../proto
 import { childController } from './abort';
 import { reviewed } from './branches/shown-state';
 import { graphError, isThreadGone, threadDeleted } from './errors';
-import { forgetThread } from './fate';
-import { followFound, rejoinFound } from './found-runs';
+import { followFound, noteStored, rejoinFound } from './found-runs';
 import { handoverKey, publicPart } from './handover';
 import type { Link } from './link';
+import { forgetThread } from './outcomes';
 import type { Parts } from './parts';
 import { cancelActiveRuns } from './run/cancel';
 import type { Scheduler } from './scheduler';
@@ -22,7 +22,7 @@ import type { Scheduler } from './scheduler';
  */
 export type RestorePhase = 'loading' | 'reloading' | 'checking' | 'catching-up' | 'resolving';
 
-/** What a restore has learnt of the user. `unchecked`: the server has no such thread, or could not be asked. */
+/** What a restore has learnt of the user. `unchecked`: the server has not shown the thread. `denied`: it did, and no longer does. */
 export type Access = 'granted' | 'unchecked' | 'denied';
 
 interface Found {
@@ -36,6 +36,7 @@ export class Restore {
   readonly #parts: Parts;
   readonly #scheduler: Scheduler;
   readonly #onAccess: (access: Access) => void;
+  #after: Promise<unknown> | undefined;
   /** `joins` is false once the user has stopped or disconnected. */
   #current: { phase: RestorePhase; joins: boolean; abort: AbortController } | undefined;
 
@@ -55,7 +56,9 @@ export class Restore {
     return this.#current?.joins === false;
   }
 
-  open(): void {
+  /** @param after What has to be over before the thread is fetched. */
+  open(after?: Promise<unknown>): void {
+    this.#after = after;
     const { link, model } = this.#parts;
     const handover = link.platform.takeHandover(handoverKey(link.address));
     if (handover) {
@@ -113,6 +116,8 @@ export class Restore {
 
   async #restore(abort: AbortController): Promise<void> {
     const { link, publisher } = this.#parts;
+    if (this.#after) await this.#after;
+    link.hasNews = false;
     const result = await fetchThread(link, abort.signal).catch(toStreamError);
     if (abort.signal.aborted) return;
     if (result instanceof Error) this.#fail(result);
@@ -126,23 +131,24 @@ export class Restore {
 
   #fail(problem: StreamResourceError): void {
     const { failures, outbox } = this.#parts;
-    const isDenied = isDenial(problem);
-    if (isDenied && this.phase === 'checking') return this.#onAccess('denied');
-    if (!isDenied) this.#onAccess('unchecked');
+    if (isDenial(problem) && this.phase === 'checking') return this.#onAccess('denied');
+    this.#onAccess('unchecked');
     const error = failures.report('restore', problem, { redo: () => this.start('loading') });
     // What waits is not sent blind: the thread may hold an approval or a run that we have not seen.
-    outbox.shelveWaiting(undefined, { status: 'error', error });
+    outbox.shelveWaiting({ status: 'error', error });
+    if (isDenial(problem) && this.phase === 'loading') this.#parts.publisher.notify({ type: 'refused' });
   }
 
   #miss(): void {
     const parts = this.#parts;
     const { link, failures, outbox } = parts;
     failures.clear('restore');
+    if (this.phase === 'loading') parts.publisher.notify({ type: 'refused' });
     if (!link.exists) link.learn('missing');
     // A server may hide another user's thread in this way.
     else if (this.phase === 'checking') return this.#onAccess('denied');
     else {
-      outbox.shelveWaiting(undefined, { status: 'error', error: failures.report('restore', threadDeleted()) });
+      outbox.shelveWaiting({ status: 'error', error: failures.report('restore', threadDeleted()) });
       forgetThread(parts);
     }
     this.#onAccess('unchecked');
@@ -159,20 +165,33 @@ export class Restore {
       link.platform.saveHandover(handoverKey(link.address), { snapshot: publicPart(snapshot), isRunning: !!runs[0] });
     }
     // Fetching unasked does not take the user off the branch that they have chosen.
-    if (history.viewed && !runs.length && (phase === 'checking' || phase === 'catching-up')) return;
+    const { viewed } = history;
+    if (viewed && !runs.length && (phase === 'checking' || phase === 'catching-up')) {
+      history.reset(viewed);
+      return void history.catchUp(1);
+    }
     this.#show(found);
     this.#onAccess('granted');
     if (!canStream || link.signal.aborted) return;
     if (rejoinFound(this.#parts, runs)) return;
     if (runs.length) followFound(this.#parts, this.#scheduler, { snapshot, runs, joins });
-    else if (joins) this.#scheduler.runTools();
+    else if (joins) this.#scheduler.context.tools.queueNew();
+  }
+
+  /** Someone else has gone on from a run that failed here. Input that was never sent keeps its error. */
+  #dropOldFailure(): void {
+    const { failures, outbox } = this.#parts;
+    const isOwn = outbox.unsent.length || outbox.lost || outbox.waiting.length;
+    if (this.phase === 'catching-up' && !isOwn) failures.clear('run');
   }
 
   #show({ snapshot, runs, standstill }: Found): void {
     const { link, model, history, failures, outbox } = this.#parts;
+    const before = model.conversation.values;
     if (history.viewed) model.adopt(snapshot, 'elsewhere');
     model.adopt(snapshot, runs.length ? 'running' : 'idle');
-    outbox.noteStored();
+    noteStored(this.#parts);
+    if (runs.length || (model.conversation.values !== before && !model.nextNodes.length)) this.#dropOldFailure();
     if (standstill?.at === 'breakpoint') model.pauseAtBreakpoint();
     // A submission that waits has moved on from the failure, as it would have on the page that saw it.
     if (standstill?.at === 'failure' && !outbox.waiting.length && !failures.has('run')) {

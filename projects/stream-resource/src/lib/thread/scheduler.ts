@@ -1,49 +1,58 @@
 import { toStreamError } from '../protocol/error';
 import type { RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
-import { alreadyAnswered, busyError } from './errors';
-import { recordFate, refuse } from './fate';
+import { EditSaver } from './edit-saver';
+import { alreadyAnswered, busyError, OUT_OF_DATE } from './errors';
 import type { Member } from './member';
-import { BrowserTools } from './outbox/browser-tools';
-import { answeredBy, type Intent, lastingOptions } from './outbox/intent';
+import { isGoing, isStored, runIdOf } from './outbox/delivery';
+import type { Pause, Submission } from './outbox/entry';
+import type { Attempt } from './outbox/outbox';
 import { revise } from './outbox/revise';
-import { answerAlike, areRivals, type Pause, strategyOf } from './outbox/rules';
-import type { Submission } from './outbox/submission';
-import { createTurn, type Turn } from './outbox/turn';
+import { addsInput, answerAlike, answeredBy, areRivals, isRun, isWrite, mayStart, strategyOf } from './outbox/rules';
+import { recordEnding, refuse } from './outcomes';
 import type { Parts } from './parts';
 import { Announcer } from './run/announcer';
+import { BrowserTools } from './run/browser-tools';
 import { cancelSubmission } from './run/cancel';
 import type { Ending, Job, JobContext, StopAction } from './run/job';
 import { Precedent } from './run/precedent';
 import { Run } from './run/run';
 import { Write } from './run/write';
 
-const isWrite = ({ submission }: Turn): boolean => submission.intent.kind === 'write';
-const isRun = (turn: Turn): boolean => !isWrite(turn);
+/** What the scheduler needs of its thread. */
+export interface SchedulerHost {
+  /** Fetches the thread, and blocks the scheduler until that is done. */
+  refresh(why: 'resolving' | 'catching-up'): Promise<void>;
+  /** Something has started or ended. */
+  advanced(): void;
+}
 
-/** Gives the thread to one turn at a time. */
+/** Gives the thread to one job at a time: the next entry of the outbox, or the save of an edit. */
 export class Scheduler {
   readonly context: JobContext;
-  readonly #tools: BrowserTools;
-  readonly #onIdle: () => void;
+  readonly saver: EditSaver;
+  readonly #host: SchedulerHost;
   #active: Job | undefined;
-  /** Work that must end before the next turn starts: a restore, a cancel, a change of branch. */
+  /** Work that must end before the next job starts: a restore, a cancel, a save, a change of branch. */
   #blocker: Promise<void> | undefined;
+  #isRetired = false;
 
-  /** @param onIdle Is called before a turn could start. */
-  constructor(parts: Parts, refresh: JobContext['refresh'], onIdle: () => void) {
-    this.#onIdle = onIdle;
-    this.#tools = new BrowserTools(() => parts.publisher.members);
+  constructor(parts: Parts, host: SchedulerHost) {
+    this.#host = host;
+    this.saver = new EditSaver(parts, this);
     this.context = {
       ...parts,
       announcer: new Announcer(),
       precedent: new Precedent(),
-      refresh,
-      settle: (ending) => this.#settle(ending),
+      tools: new BrowserTools(parts),
+      refresh: () => host.refresh('resolving'),
+      settle: (ending) => this.#settle(ending, false),
       postpone: (conflict) => {
-        parts.outbox.addFirst({ ...this.#active!.turn, conflict });
+        const { attempt } = this.#active!;
+        if (conflict.reason !== OUT_OF_DATE) attempt.conflict = conflict;
+        parts.outbox.dispatch({ type: 'postponed', id: attempt.entry.id });
         this.#active = undefined;
-        void refresh();
+        void host.refresh('resolving');
       },
     };
   }
@@ -52,12 +61,12 @@ export class Scheduler {
     return this.#active;
   }
 
-  /** The turn that starts next. */
-  get next(): Turn | undefined {
-    return this.context.outbox.next(this.#pause);
+  /** The entry that starts next. */
+  get next(): Submission | undefined {
+    return this.#first(this.#pause);
   }
 
-  /** Whether a turn could start now. */
+  /** Whether a job could start now. */
   get isIdle(): boolean {
     return !this.#active && !this.#blocker;
   }
@@ -67,22 +76,27 @@ export class Scheduler {
     return !!(this.#active ?? this.next);
   }
 
-  /** The active turn and those that wait. */
-  get turns(): readonly Turn[] {
-    const { waiting } = this.context.outbox;
-    return this.#active ? [this.#active.turn, ...waiting] : waiting;
+  /** Whether closing the thread now would cut a request off, of which the server may not have all yet. */
+  get isSending(): boolean {
+    return this.#active ? !isGoing(this.#active.attempt.entry) : this.saver.isSaving;
   }
 
-  /** The interrupts that wait for the user: not those that are being answered, dropped, or left to a browser tool. */
+  /** Whether something will still go out without the user's help. */
+  get hasWork(): boolean {
+    const waits = this.#active ? this.context.outbox.waiting.length > 0 : !!this.next;
+    return waits || this.isSending || this.saver.hasWork;
+  }
+
+  /** The interrupts that wait for the user: not those that are being answered, cancelled, or left to a browser tool. */
   get questions(): Interrupt[] {
-    const { model, outbox } = this.context;
+    const { model, outbox, tools } = this.context;
     const { interrupts, run } = model;
     if (!interrupts.length) return interrupts;
     const isLeaving = this.#active instanceof Run && !run.hasTakenOver;
     if (isLeaving && !run.answered) return [];
-    const waiting = outbox.waiting.flatMap(({ submission }) => answeredBy(submission.intent) ?? []);
+    const waiting = outbox.waiting.flatMap((entry) => answeredBy(entry) ?? []);
     const answered = new Set(waiting.concat(isLeaving ? run.answered! : []));
-    return interrupts.filter((interrupt) => !answered.has(interrupt.id) && !this.#tools.handles(interrupt));
+    return interrupts.filter((interrupt) => !answered.has(interrupt.id) && !tools.handles(interrupt));
   }
 
   get #pause(): Pause {
@@ -90,32 +104,30 @@ export class Scheduler {
     return model.isPaused ? model.interrupts : undefined;
   }
 
-  add(submission: Submission, sender: Member, isRetry = false): Promise<RunOutcome> {
+  /** Queues a new submission, or with `isRetry` one that has failed. */
+  add(given: Submission, sender: Member, isRetry = false): Promise<RunOutcome> {
     const { outbox } = this.context;
-    const { runId, intent, isGoing } = submission;
-    const twin = isGoing && this.turns.find((other) => other.submission.runId === runId);
+    const twin = isGoing(given) && this.#attempts().find(({ entry }) => runIdOf(entry) === runIdOf(given));
     if (twin) return twin.outcome;
-    const turn = createTurn(submission, sender, { isRetry, passes: this.#passedBy(intent) });
-    if (!isRetry) this.#decide(turn);
+    const entry = { ...given, isRetry, passes: this.#passedBy(given) };
+    if (!isRetry) this.#decide(entry);
     // A run that waits only for its turn is as good as running. A write is no run.
-    const hasRival = this.#active instanceof Run || !!outbox.next(this.#pause, isRun);
-    const strategy = hasRival ? strategyOf(turn) : 'enqueue';
-    if (strategy === 'reject') refuse(this.context, turn, busyError());
-    else {
-      // A send that replaces a run does not replace the writes that were made before it.
-      if (strategy !== 'enqueue') this.#halt(strategy, isRun);
-      outbox.add(turn);
-    }
+    const hasRival = this.#active instanceof Run || !!this.#first(this.#pause, isRun);
+    const strategy = hasRival ? strategyOf(entry, sender.multitaskStrategy) : 'enqueue';
+    // A send that replaces a run does not replace the writes that were made before it.
+    if (strategy === 'interrupt' || strategy === 'rollback') this.#halt(strategy, isRun);
+    const { outcome } = outbox.queue(entry, sender);
+    if (strategy === 'reject') refuse(this.context, entry, busyError());
     this.advance();
-    return turn.outcome;
+    return outcome;
   }
 
   /** Resolves when the server has been told. */
   async stop(action: StopAction): Promise<void> {
     const context = this.context;
-    const { lost } = context.outbox.shelf;
+    const { lost } = context.outbox;
     // A send that was to replace the lost run may not have cancelled it yet.
-    const isReplaced = this.#active?.turn.submission.isStored;
+    const isReplaced = this.#active && isStored(this.#active.attempt.entry);
     this.#halt(action, () => true);
     if (lost && !isReplaced && action !== 'detach' && context.link.can('cancel')) {
       void this.block(() => cancelSubmission(context, lost, action));
@@ -124,7 +136,17 @@ export class Scheduler {
     await this.#blocker;
   }
 
-  /** Runs `work`, which must not reject, after any other such work. No turn starts until it is done. */
+  /** Starts nothing more, as the thread is about to be closed. */
+  retire(): void {
+    this.#isRetired = true;
+  }
+
+  /** Stops following the active job, and leaves the entries that wait as they are. */
+  detach(): void {
+    if (this.#active) this.#settle(this.#active.stop('detach'), true);
+  }
+
+  /** Runs `work`, which must not reject, after any other such work. No job starts until it is done. */
   block(work: () => Promise<unknown>): Promise<void> {
     const done: Promise<void> = (this.#blocker?.then(work) ?? work()).then(() => {
       if (this.#blocker === done) this.#blocker = undefined;
@@ -133,88 +155,106 @@ export class Scheduler {
     return (this.#blocker = done);
   }
 
-  /** Queues the browser tools that the graph asks for. They carry on the turn that has `paused`, and end it. */
-  runTools(paused?: Turn): boolean {
-    const { link, model, outbox } = this.context;
-    const options = paused && lastingOptions(paused.submission.intent);
-    const turn = link.platform.canStream ? this.#tools.takeNew(model, options) : undefined;
-    if (turn) outbox.addFirst(paused ? { ...turn, outcome: paused.outcome, resolve: paused.resolve } : turn);
-    return !!turn;
+  catchUp(): void {
+    void this.#host.refresh('catching-up');
   }
 
-  /** Starts what can start, and publishes. With no ref, the thread finishes what it has begun and starts nothing. */
+  /** Starts what can start, and publishes. */
   advance(): void {
-    const { outbox, publisher } = this.context;
-    if (publisher.members.length && this.isIdle) this.#onIdle();
-    for (let next; publisher.members.length && this.isIdle && (next = this.next);) {
-      const turn = next;
-      outbox.take((other) => other === turn);
-      this.#start(turn);
+    const { link, publisher } = this.context;
+    while (this.isIdle && !this.#isRetired && link.address.isSignedIn()) {
+      const save = link.hasNews ? undefined : this.saver.nextSave();
+      const { next } = this;
+      if (link.hasNews) this.catchUp();
+      else if (save) void this.block(() => Promise.resolve().then(save));
+      else if (next) this.#start(next);
+      else break;
     }
     publisher.now();
+    this.#host.advanced();
   }
 
-  /** What is made on a paused thread passes that pause, unless it has to wait for a run. Only a write jumps sends. */
-  #passedBy({ kind }: Intent): Pause {
-    if (kind !== 'send' && kind !== 'write') return undefined;
-    const ahead = this.context.outbox.next(kind === 'write' ? this.#pause : undefined, isRun);
-    return ahead || this.#active instanceof Run ? undefined : this.#pause;
+  #attempts(): Attempt[] {
+    const { outbox } = this.context;
+    return [this.#active?.attempt ?? [], outbox.waiting.map((entry) => outbox.attemptOf(entry))].flat();
+  }
+
+  #first(pause: Pause, isMeant = (_: Submission): boolean => true): Submission | undefined {
+    return this.context.outbox.waiting.find((entry) => isMeant(entry) && mayStart(entry, pause));
+  }
+
+  /**
+   * A message typed while an approval is on screen may cancel it, unless a run is ahead of it and will settle that
+   * approval first. A write also goes ahead of the sends that the approval holds back.
+   */
+  #passedBy(entry: Submission): Pause {
+    if (!addsInput(entry) || this.#active instanceof Run) return undefined;
+    return this.#first(isWrite(entry) ? this.#pause : undefined, isRun) ? undefined : this.#pause;
   }
 
   /** The newest decision replaces each earlier one that the server has not been sent. */
-  #decide({ submission: { intent }, passes }: Turn): void {
-    const active = this.#active?.turn.submission;
-    if (active?.delivery.state === 'unsent' && areRivals(intent, active.intent)) this.#active!.stop('rollback');
-    this.context.outbox.decide(intent, passes);
+  #decide(entry: Submission): void {
+    const active = this.#active?.attempt.entry;
+    if (active?.delivery.state === 'unsent' && areRivals(entry, active))
+      this.#settle(this.#active!.stop('rollback'), false);
+    this.context.outbox.dispatch({ type: 'decided', entry });
   }
 
-  #start(queued: Turn): void {
+  #start(queued: Submission): void {
     const context = this.context;
     const { link, model, outbox } = context;
+    let attempt = outbox.attemptOf(queued);
+    const { id } = queued;
+    // Where a run cannot be followed again, the state has to tell what has become of it.
+    if (queued.isRetry && !link.can('join') && !link.can('getRun')) outbox.deliver(queued, { type: 'ended' });
     try {
-      const canRejoin = link.can('join') || link.can('getRun');
-      const submission = revise(queued, { model, shelf: outbox.shelf, open: this.questions, canRejoin });
-      if (!submission) return queued.resolve({ status: 'success' });
-      const turn = { ...queued, submission };
-      this.#active = isWrite(turn) ? new Write(context, turn) : new Run(context, turn);
+      const entry = revise(attempt, { model, outbox, open: this.#openTo(queued) });
+      if (!entry) return outbox.dispatch({ type: 'refused', ids: [id], outcome: { status: 'success' }, isFinal: true });
+      outbox.dispatch({ type: 'started', id, as: entry });
+      if (entry.id !== id) attempt = outbox.attend(entry.id, attempt.sender, attempt);
+      this.#active = isWrite(entry) ? new Write(context, attempt) : new Run(context, attempt);
     } catch (problem) {
-      return refuse(this.context, queued, toStreamError(problem));
+      return refuse(context, attempt.entry, toStreamError(problem));
     }
     this.#active.start();
   }
 
-  #halt(action: StopAction, isHalted: (turn: Turn) => boolean): void {
-    const { outbox } = this.context;
-    // Out of the way, so that the stop neither shelves the others nor puts these ahead of its own submission.
-    const waiting = outbox.take(() => true);
-    if (this.#active && isHalted(this.#active.turn)) this.#active.stop(action);
-    outbox.shelve(waiting.filter(isHalted));
-    for (const turn of waiting) if (!isHalted(turn)) outbox.add(turn);
+  /** The questions that an answer may find at its turn, if it was given before they were known. */
+  #openTo(answer: Submission): Interrupt[] {
+    const { model, outbox, tools } = this.context;
+    if (answer.kind !== 'answer') return [];
+    const taken = outbox.waiting.flatMap((other) => (other.id === answer.id ? [] : (answeredBy(other) ?? [])));
+    return model.interrupts.filter((interrupt) => !taken.includes(interrupt.id) && !tools.handles(interrupt));
   }
 
-  #settle(ending: Ending): void {
-    const { publisher, failures, outbox } = this.context;
-    const { turn } = this.#active!;
-    const { intent, isStored } = turn.submission;
+  #halt(action: StopAction, isHalted: (entry: Submission) => boolean): void {
+    if (this.#active && isHalted(this.#active.attempt.entry)) this.#settle(this.#active.stop(action), true);
+    this.context.outbox.shelveWaiting(undefined, isHalted);
+  }
+
+  #settle(ending: Ending, isStopped: boolean): void {
+    const { publisher, failures, outbox, tools } = this.context;
+    const { attempt } = this.#active!;
+    const { entry } = attempt;
     this.#active = undefined;
-    let outcome = recordFate(this.context, turn, ending);
+    let outcome = recordEnding(this.context, entry, ending, isStopped);
     // The node may ask again under the same id, and a second click was not meant for that.
-    const isLate = (other: Turn): boolean => isStored && answerAlike(intent, other.submission.intent);
-    for (const late of outbox.take(isLate)) refuse(this.context, late, alreadyAnswered());
+    const late = isStored(entry) && !isStopped ? outbox.waiting.filter((other) => answerAlike(entry, other)) : [];
+    for (const answer of late) refuse(this.context, answer, alreadyAnswered());
     const { status } = outcome;
-    const goesOn = status === 'interrupted' && this.runTools(turn);
-    const announce = (): void => void (isWrite(turn) || publisher.notify({ type: 'finish', outcome }));
+    const goesOn = status === 'interrupted' && tools.queueNew(attempt);
+    const announce = (): void => void (isRun(entry) && publisher.notify({ type: 'finish', outcome }));
     // A stop does not wait for the server.
     if (status === 'stopped') announce();
     const closed = this.block(async () => {
       // The caller may not be done with the queue, and a publish would run the app's callbacks in its midst.
       await Promise.resolve();
-      if (status === 'stopped') turn.resolve(outcome);
+      if (status === 'stopped') attempt.resolve(outcome);
       publisher.now();
       const explained = await ending.close();
       if (explained && outcome.error) outcome = { ...outcome, error: failures.refine(outcome.error, explained) };
       if (status !== 'stopped' && !goesOn) announce();
     });
-    if (!goesOn) void closed.then(() => turn.resolve(outcome));
+    if (!goesOn) void closed.then(() => attempt.resolve(outcome));
   }
 }

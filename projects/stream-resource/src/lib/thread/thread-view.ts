@@ -8,7 +8,7 @@ import type { Timeline } from '../state/checkpoint-tree';
 import type { Draft } from '../state/draft';
 import type { Subgraphs } from '../state/subgraphs';
 import type { OpenCallStatus } from '../state/tool-calls';
-import type { Submission } from './outbox/submission';
+import type { Entry, Submission } from './outbox/entry';
 
 /** A thread at one moment. Each ref makes its signals from it, with its own options. */
 export interface ThreadView {
@@ -37,7 +37,8 @@ export interface ThreadView {
   interrupts: Interrupt[];
   subgraphs: Pick<Subgraphs, 'list' | 'annotator'>;
   openCalls: OpenCallStatus;
-  waiting: readonly { submission: Submission }[];
+  entries: readonly Entry[];
+  waiting: readonly Submission[];
   /** The one among them that shows as being sent, and not in the queue. */
   starting: Submission | undefined;
   unsent: readonly Submission[];

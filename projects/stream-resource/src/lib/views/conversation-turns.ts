@@ -1,4 +1,5 @@
 import { computed, type Signal, signal } from '@angular/core';
+import { toStreamError } from '../protocol/error';
 import type { Seat } from '../resource/binding';
 import { findTurnRuns } from './turn-runs';
 import { type ConversationTurn, extendTurns } from './turns';
@@ -56,8 +57,14 @@ function withStoredRuns(ref: Ref, turns: Signal<ConversationTurn[]>): Signal<Con
     const { link } = thread;
     if (!link.exists || !link.platform.canStream || finished.every((turn) => asked.has(endOf(turn)))) return;
     for (const turn of finished) asked.add(endOf(turn));
-    // Without an id a turn only lacks its feedback buttons, which is not worth an error.
-    const runIds = await findTurnRuns(thread, all).catch(() => []);
+    // Without an id a turn only lacks its feedback buttons, which is not worth an error. It is asked for again later.
+    const runIds = await findTurnRuns(thread, all).catch((problem) => {
+      if (!toStreamError(problem).retryable) return;
+      for (const turn of finished) if (endOf(turn)) asked.delete(endOf(turn));
+      const stop = link.onWake(() => (stop(), link.platform.publish(() => found.update((known) => new Map(known)))));
+      link.signal.addEventListener('abort', stop);
+    });
+    if (!runIds) return;
     const entries = finished.flatMap((turn, at) =>
       endOf(turn) && runIds[at] ? [[endOf(turn), runIds[at]] as const] : [],
     );
@@ -67,7 +74,7 @@ function withStoredRuns(ref: Ref, turns: Signal<ConversationTurn[]>): Signal<Con
   return computed(() => {
     const all = turns().map((turn) => (turn.runId ? turn : { ...turn, runId: found().get(endOf(turn)) }));
     const finished = ref.isRunning() ? all.slice(0, -1) : all;
-    if (finished.some((turn) => !turn.runId && !asked.has(endOf(turn))))
+    if (!ref.isThreadLoading() && finished.some((turn) => !turn.runId && !asked.has(endOf(turn))))
       binding.later((seat) => void lookUp(seat, all, finished));
     return all;
   });

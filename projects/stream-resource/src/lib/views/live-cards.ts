@@ -1,10 +1,10 @@
-import { computed, type Signal, signal, untracked } from '@angular/core';
+import { signal, untracked } from '@angular/core';
 import { getOwn, isRecord, toList } from '../protocol/json';
 import type { RunOutcome } from '../protocol/progress';
-import type { StreamEvent } from '../protocol/wire';
 import { isEqual } from '../state/share';
+import type { Notice } from '../thread/member';
+import type { Parts } from '../thread/parts';
 import { applyWrite, type Card, cardsIn, type UiWrite, uiWritesIn } from './ui-events';
-import type { Ref } from './view';
 
 /** What one run has pushed and removed. */
 interface Overlay {
@@ -14,52 +14,54 @@ interface Overlay {
   leftBy?: { runId: string; branch: string };
 }
 
-/** The cards of one key of the state, with those of the step in flight over them. It lives as long as the ref. */
+/** The cards that the step in flight has pushed to one key. It lives with the thread, so a new ref in mid-run has them. */
 export class LiveCards {
-  readonly cards: Signal<Card[]>;
-  readonly #ref: Ref;
+  readonly #parts: Parts;
   readonly #stateKey: string;
-  readonly #stored: Signal<Map<string, Card>>;
   readonly #overlay = signal<Overlay>({ cards: new Map() });
   /** The owning message of each card that was seen live, since the server's reducer forgets it at a merge. */
   readonly #owners = new Map<string, string | undefined>();
+  #parsed: { raw: unknown; cards: Map<string, Card> } | undefined;
 
-  constructor(ref: Ref, stateKey: string) {
-    this.#ref = ref;
+  constructor(parts: Parts, stateKey: string) {
+    this.#parts = parts;
     this.#stateKey = stateKey;
-    const raw = computed(() => getOwn(ref.value(), stateKey));
-    this.#stored = computed(() => cardsIn(raw()));
-    this.cards = computed(() =>
-      [...new Map([...this.#stored(), ...this.#current()]).values()].flatMap((card) =>
-        card?.isMerge ? { ...card, messageId: card.messageId ?? this.#owners.get(card.id) } : (card ?? []),
-      ),
+    parts.publisher.listeners.add((notice) => untracked(() => this.#take(notice)));
+  }
+
+  get #branch(): string {
+    return this.#parts.history.viewed ?? '';
+  }
+
+  /** The stored cards, with the live ones over them. */
+  over(stored: Map<string, Card>, runId: string | null, branch: string): Card[] {
+    return [...new Map([...stored, ...this.#current(runId, branch)]).values()].flatMap((card) =>
+      card?.isMerge ? { ...card, messageId: card.messageId ?? this.#owners.get(card.id) } : (card ?? []),
     );
-    ref.ɵevents.subscribe((event) => untracked(() => this.#take(event)));
+  }
+
+  #stored(): Map<string, Card> {
+    const raw = getOwn(this.#parts.model.conversation.values, this.#stateKey);
+    if (!this.#parsed || this.#parsed.raw !== raw) this.#parsed = { raw, cards: cardsIn(raw) };
+    return this.#parsed.cards;
   }
 
   /** What a run left behind goes with the next run, whose nodes push it anew, and stays on its own branch. */
-  #current(): Overlay['cards'] {
+  #current(runId: string | null, branch: string): Overlay['cards'] {
     const { cards, leftBy } = this.#overlay();
-    // A ref's signals are empty from the moment that its user changes.
-    if (!this.#ref.threadId()) return new Map();
-    if (!leftBy) return cards;
-    const isCurrent = (this.#ref.runId() ?? leftBy.runId) === leftBy.runId && this.#ref.branch() === leftBy.branch;
-    return isCurrent ? cards : new Map();
+    return !leftBy || ((runId ?? leftBy.runId) === leftBy.runId && branch === leftBy.branch) ? cards : new Map();
   }
 
-  #take(event: StreamEvent | null): void {
-    if (!event) {
-      this.#owners.clear();
-      this.#overlay.set({ cards: new Map() });
-    } else if (event.event === 'end') this.#end(event.data as RunOutcome);
-    else if (event.event.startsWith('custom')) this.#write(uiWritesIn([event.data]));
-    else if (event.event === 'updates') this.#write(this.#correctionsIn(event.data));
+  #take(notice: Notice): void {
+    if (notice.type === 'finish') this.#end(notice.outcome);
+    else if (notice.type === 'custom') this.#write(uiWritesIn([notice.data]));
+    else if (notice.type === 'update' && !notice.path) this.#write(this.#correctionsIn(notice.outputs));
   }
 
   /** A node may return a write to a card without sending an event for it. */
   #correctionsIn(update: unknown): UiWrite[] {
     const outputs = Object.values(isRecord(update) ? update : {}).flatMap(toList);
-    const cards = this.#current();
+    const cards = this.#current(this.#parts.model.run.runId, this.#branch);
     return outputs
       .filter(isRecord)
       .flatMap((output) => uiWritesIn(getOwn(output, this.#stateKey)))
@@ -68,7 +70,7 @@ export class LiveCards {
 
   #write(writes: UiWrite[]): void {
     if (!writes.length) return;
-    const cards = this.#current();
+    const cards = this.#current(this.#parts.model.run.runId, this.#branch);
     for (const write of writes) {
       const card = applyWrite((cards.has(write.id) ? cards : this.#stored()).get(write.id), write);
       cards.set(write.id, card);
@@ -82,7 +84,7 @@ export class LiveCards {
     const { cards, leftBy } = this.#overlay();
     const isOver = status === 'success' || (leftBy && leftBy.runId !== runId);
     const unstored = isOver ? [] : [...cards].filter(([id, card]) => !this.#isStored(id, card));
-    this.#overlay.set({ cards: new Map(unstored), leftBy: { runId, branch: this.#ref.branch() } });
+    this.#overlay.set({ cards: new Map(unstored), leftBy: { runId, branch: this.#branch } });
   }
 
   #isStored(id: string, card: Card | undefined): boolean {

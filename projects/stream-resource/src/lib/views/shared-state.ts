@@ -1,9 +1,10 @@
 import { computed, isSignal, type Signal, untracked, type WritableSignal } from '@angular/core';
 import { type StreamResourceError, usageError } from '../protocol/error';
 import { getOwn } from '../protocol/json';
-import type { LiveThread } from '../thread/live-thread';
-import { editorsOf, KeyEditor } from './shared/key-editor';
-import { type AnyStreamResourceRef, bindingOf, layersOf, type Ref } from './view';
+import type { Seat } from '../resource/binding';
+import type { EditSaver } from '../thread/edit-saver';
+import { ofKind } from '../thread/outbox/entry';
+import { type AnyStreamResourceRef, bindingOf, entriesOf, layersOf, type Ref } from './view';
 
 /** One key of the state, which the user and the agent both edit. Each member works detached. */
 export interface SharedState<Value> extends WritableSignal<Value> {
@@ -49,22 +50,21 @@ export function sharedState<State extends object, Key extends keyof State & stri
 ): SharedState<State[Key]> {
   const { debounceMs = 500, asNode } = options;
   if (!(debounceMs >= 0)) throw usageError(`debounceMs is ${debounceMs}. Give 0 or more milliseconds.`);
-  const ref = (): Ref => (isSignal(agent) ? agent() : agent) as unknown as Ref;
-  const theirs = computed(() => getOwn(ref().value(), key));
-  const place = computed(() => {
-    // Each publish may bring another value of the server's, or the edits of an earlier visit.
-    layersOf(ref());
-    const thread = bindingOf(ref()).seat()?.thread;
-    return thread?.link.address.isSignedIn() ? { thread, editor: editorOf(thread, key) } : undefined;
+  const ref = computed(() => {
+    const given = (isSignal(agent) ? agent() : agent) as unknown as Ref;
+    bindingOf(given).sharedKeys.add(key);
+    return given;
   });
-  const edit = computed(() => place()?.editor.edit);
+  if (!isSignal(agent)) untracked(ref);
+  const theirs = computed(() => getOwn(ref().value(), key));
+  const edit = computed(() => ofKind(entriesOf(ref()), 'value').findLast((entry) => entry.key === key));
   const shown = (): unknown => (edit() ? edit()!.value : theirs());
-  const act = <Result>(action: (editor: KeyEditor, thread: LiveThread) => Result, ifDestroyed: Result): Result =>
-    bindingOf(untracked(ref)).act(({ thread }) => action(editorOf(thread, key), thread), ifDestroyed);
+  const act = <Result>(action: (saver: EditSaver, seat: Seat) => Result, ifDestroyed: Result): Result =>
+    bindingOf(untracked(ref)).act((seat) => action(seat.thread.scheduler.saver, seat), ifDestroyed);
   const update = (change: (old: never) => unknown): void =>
-    act((editor, thread) => {
-      if (key === thread.link.address.messagesKey) throw usageError('sharedState() cannot edit the messages.');
-      editor.set(thread, change(shown() as never), theirs(), { debounceMs, asNode });
+    act((saver, { address }) => {
+      if (key === address.messagesKey) throw usageError('sharedState() cannot edit the messages.');
+      saver.set(key, change(shown() as never), theirs(), { debounceMs, asNode });
     }, undefined);
 
   const readonly = computed(shown);
@@ -73,17 +73,15 @@ export function sharedState<State extends object, Key extends keyof State & stri
     update,
     asReadonly: () => readonly,
     isDirty: computed(() => !!edit()),
-    conflict: computed(() => place()?.editor.rival(place()!.thread)?.value),
+    conflict: computed(() => {
+      // The other side comes with a publish: it is the server's value, or an edit from storage.
+      layersOf(ref());
+      entriesOf(ref());
+      return edit() && bindingOf(ref()).seat()?.thread.scheduler.saver.rivalOf(key)?.value;
+    }),
     error: computed(() => edit()?.error),
-    save: () => act((editor, thread) => editor.save(thread), Promise.resolve(false)),
-    keepMine: () => act((editor, thread) => editor.keep(thread), Promise.resolve(false)),
-    takeTheirs: () => act((editor, thread) => editor.discard(thread), undefined),
+    save: () => act((saver) => saver.save(key), Promise.resolve(false)),
+    keepMine: () => act((saver) => saver.keepMine(key), Promise.resolve(false)),
+    takeTheirs: () => act((saver) => saver.takeTheirs(key), undefined),
   }) as unknown as SharedState<State[Key]>;
-}
-
-/** The thread holds it, so that every ref on the thread sees one value, and a switch loses none. */
-function editorOf(thread: LiveThread, key: string): KeyEditor {
-  if (!editorsOf(thread, key).length) thread.editors.push(new KeyEditor(key));
-  const editors = editorsOf(thread, key);
-  return editors.findLast(({ isUnsaved }) => isUnsaved) ?? editors.at(-1)!;
 }

@@ -15,7 +15,7 @@ export async function findTurnRuns(
   thread: LiveThread,
   turns: readonly ConversationTurn[],
 ): Promise<(string | undefined)[]> {
-  const { link, history } = thread;
+  const { link, history, publisher } = thread.parts;
   const runs = link.can('allRuns') ? await link.call('allRuns', {}) : undefined;
   const { messagesKey } = link.address;
   const asked = runsByQuestion(runs ?? [], messagesKey, turns);
@@ -23,7 +23,7 @@ export async function findTurnRuns(
   if (forks?.length === 0 || !link.can('history')) return forks?.length ? [] : asked;
 
   const { store } = history;
-  await store.load(() => !!forks?.every(({ forkedAt }) => store.tree.get(forkedAt))).finally(() => thread.publish());
+  await store.load(() => !!forks?.every(({ forkedAt }) => store.tree.get(forkedAt))).finally(() => publisher.now());
   const { tree, tip } = history.timeline;
   const writers = new Map<string, string | undefined>();
   for (const node of tree.pathTo(tip)) {

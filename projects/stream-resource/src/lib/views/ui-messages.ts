@@ -1,8 +1,12 @@
-import { computed, type Signal } from '@angular/core';
+import { computed, type Signal, untracked } from '@angular/core';
+import { getOwn } from '../protocol/json';
 import type { BaseMessage } from '../protocol/messages';
+import type { Seat } from '../resource/binding';
 import { isEqual, share } from '../state/share';
+import type { LiveThread } from '../thread/live-thread';
 import { LiveCards } from './live-cards';
-import { type AnyStreamResourceRef, type Ref, settledMessages, viewOf } from './view';
+import { cardsIn } from './ui-events';
+import { type AnyStreamResourceRef, bindingOf, type Ref, settledMessages, viewOf } from './view';
 
 /** A component that the graph wants shown. */
 export interface UiMessage {
@@ -14,8 +18,10 @@ export interface UiMessage {
   messageKey: string | undefined;
 }
 
-/** One for each ref and key, so that a component which comes in mid-run sees what an earlier one has heard. */
+/** One for each ref and key. */
 const views = /* @__PURE__ */ new WeakMap<Ref, Map<string, Signal<UiMessage[]>>>();
+/** One for each thread and key, so that a component which comes in mid-run sees what an earlier one has heard. */
+const liveCards = /* @__PURE__ */ new WeakMap<LiveThread, Map<string, LiveCards>>();
 
 /**
  * What the graph has pushed with `typedUi().push()` or `push_ui_message()`, as it happens and after a refresh.
@@ -42,7 +48,21 @@ export function uiMessages(
 }
 
 function createView(ref: Ref, stateKey: string): Signal<UiMessage[]> {
-  const { cards } = new LiveCards(ref, stateKey);
+  const { seat, seats } = bindingOf(ref);
+  const liveOn = ({ thread }: Seat): LiveCards => {
+    const byKey = liveCards.get(thread) ?? new Map<string, LiveCards>();
+    if (!byKey.has(stateKey)) liveCards.set(thread, byKey.set(stateKey, new LiveCards(thread.parts, stateKey)));
+    return byKey.get(stateKey)!;
+  };
+  // They listen from the start, whether or not anything reads the cards yet.
+  seats.subscribe(liveOn);
+  untracked(() => seat() && liveOn(seat()!));
+  const raw = computed(() => getOwn(ref.value(), stateKey));
+  const stored = computed(() => cardsIn(raw()));
+  // A ref's signals are empty from the moment that its user changes.
+  const cards = computed(() =>
+    seat() && ref.threadId() ? liveOn(seat()!).over(stored(), ref.runId(), ref.branch()) : [...stored().values()],
+  );
   const settled = settledMessages(ref);
   const settledKeys = computed(() => new Map(settled().map(idAndKey)));
   const streaming = computed(() => ref.messages().slice(settled().length).map(idAndKey), { equal: isEqual });

@@ -6,6 +6,7 @@ import type { RefInternals } from '../resource/create-ref';
 import type { StreamResourceRef } from '../resource/ref';
 import type { Layers } from '../resource/signals';
 import { shareItems } from '../state/share';
+import type { Entry } from '../thread/outbox/entry';
 
 /** What `streamResource()` returned, whatever its type arguments. */
 export type AnyStreamResourceRef = Pick<StreamResourceRef<object>, 'value' | 'messages' | 'threadId'>;
@@ -36,6 +37,10 @@ export function bindingOf(ref: Ref): Binding {
 
 export function layersOf(ref: Ref): Layers {
   return bindingOf(ref).subjects.signals.layers();
+}
+
+export function entriesOf(ref: Ref): readonly Entry[] {
+  return bindingOf(ref).subjects.signals.entries();
 }
 
 /** The start of `messages()` that no token changes. */

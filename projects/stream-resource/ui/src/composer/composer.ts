@@ -21,9 +21,8 @@ import { IconButton } from '../shared/icon-button';
 import { CHAT_SCOPE } from '../shared/scope';
 import type { Values } from '../shared/values';
 import { ActionsOutlet } from '../views/actions-outlet';
-import type { ChatUpload } from './draft';
+import { type ChatUpload, draftOf } from './draft';
 import { DraftFiles } from './draft-files';
-import { injectDraft } from './draft-store';
 import { injectFileDrop } from './file-drop';
 import {
   DEFAULT_ACCEPT,
@@ -64,7 +63,7 @@ export class Composer {
   readonly sent = output();
 
   protected readonly labels = injectLabels();
-  protected readonly draft = injectDraft(this.agent);
+  protected readonly draft = draftOf(this.agent);
   protected readonly isDropping = injectFileDrop((files) => this.attach(files));
   private readonly tasks = inject(PendingTasks);
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');

@@ -13,7 +13,7 @@ import type { DraftFile } from './draft';
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     <ul class="sr-list sr-row" [attr.aria-label]="ui.labels().attachments">
-      @for (item of items(); track item.file.controller) {
+      @for (item of items(); track item.file.id) {
         <li>
           @if (item.preview) {
             <img alt="" referrerpolicy="no-referrer" [src]="item.preview" />

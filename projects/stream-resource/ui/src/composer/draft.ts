@@ -1,45 +1,49 @@
-import { signal } from '@angular/core';
-import type { ContentBlock } from 'stream-resource';
+import { computed, type Signal, signal, untracked, type WritableSignal } from '@angular/core';
+import { type ContentBlock, messageDraft, ɵdraftFiles, type ɵDraftFiles } from 'stream-resource';
+import type { Agent } from '../shared/agent';
 
 /** Stores a file and gives the block that stands for it in the message. `signal` aborts if the user removes it. */
 export type ChatUpload = (file: File, signal: AbortSignal) => Promise<ContentBlock>;
 
-export interface DraftFile {
-  readonly name: string;
-  readonly controller: AbortController;
-  /** `undefined` until it is read or uploaded. */
-  readonly block: ContentBlock | undefined;
-}
+export type DraftFile = ReturnType<ɵDraftFiles['list']>[number];
 
-/** A message that is being written. */
+/** The message that is being written. Its text and files are the thread's, and outlast the composer. */
 export class Draft {
-  readonly text = signal('');
-  readonly files = signal<readonly DraftFile[]>([]);
+  readonly text: WritableSignal<string>;
+  readonly files: Signal<readonly DraftFile[]>;
   readonly problems = signal<readonly string[]>([]);
+  readonly #files: ɵDraftFiles;
+
+  constructor(agent: Agent) {
+    this.text = messageDraft(agent);
+    this.#files = ɵdraftFiles(agent);
+    this.files = this.#files.list;
+  }
 
   /** @param failure What to say if it fails. */
-  async attach(file: File, upload: ChatUpload, failure: (error: unknown) => string): Promise<void> {
-    const entry: DraftFile = { name: file.name, controller: new AbortController(), block: undefined };
-    const { signal } = entry.controller;
-    this.files.update((files) => [...files, entry]);
-    try {
-      const block = await upload(file, signal);
-      this.files.update((files) => files.map((other) => (other === entry ? { ...entry, block } : other)));
-    } catch (error) {
-      if (!signal.aborted) this.problems.update((problems) => [...problems, failure(error)]);
-      this.remove(entry);
-    }
+  attach(file: File, upload: ChatUpload, failure: (error: unknown) => string): Promise<void> {
+    return this.#files
+      .attach(file.name, (signal) => upload(file, signal))
+      .catch((error) => this.problems.update((problems) => [...problems, failure(error)]));
   }
 
   remove(file: DraftFile): void {
-    file.controller.abort();
-    this.files.update((files) => files.filter(({ controller }) => controller !== file.controller));
+    this.#files.remove([file]);
   }
 
   clear(): void {
-    for (const file of this.files()) if (!file.block) file.controller.abort();
     this.text.set('');
-    this.files.set([]);
+    this.#files.remove(this.files());
     this.problems.set([]);
   }
+}
+
+/** A new one for each thread and user, since its problems name their files. */
+export function draftOf(agent: Signal<Agent>): Signal<Draft> {
+  const place = computed(() => `${agent().threadId()} ${agent().userKey()}`);
+  return computed(() => {
+    const ref = agent();
+    place();
+    return untracked(() => new Draft(ref));
+  });
 }

@@ -1,13 +1,16 @@
 import type { Snapshot } from '../../backend/snapshot';
 import { type StreamResourceError, unlessMissing, usageError } from '../../protocol/error';
-import { toList, type Values } from '../../protocol/json';
+import { getOwn, toList, type Values } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
 import type { Entry } from '../../state/branches';
 import type { Conversation } from '../../state/conversation';
+import type { MessageName } from '../../state/kept';
 import { idOf } from '../../state/message';
+import { isEqual } from '../../state/share';
 import { tasksOf } from '../../state/tasks';
 import { abortable } from '../abort';
-import { checkpointIdIn, type Edit, type Intent, type Regeneration } from '../outbox/intent';
+import type { Revision, Submission } from '../outbox/entry';
+import { checkpointIdIn } from '../outbox/rules';
 import type { Parts } from '../parts';
 
 /** Where a run starts, and with what. */
@@ -16,25 +19,27 @@ export interface StartPoint {
   input: Values | null;
   beforeTurn?: Snapshot | undefined;
   durability?: 'exit';
+  keeps?: Submission['keeps'];
 }
 
 export type FindStart = (signal: AbortSignal) => Promise<StartPoint>;
 
 /** Cuts the view back to where a fork starts. Returns what finds that checkpoint, or `undefined` for no fork. */
-export function beginFork(parts: Parts, intent: Intent): FindStart | undefined {
+export function beginFork(parts: Parts, submission: Submission): FindStart | undefined {
   const { model, history, publisher } = parts;
   const { conversation } = model;
-  if (intent.kind === 'edit' || intent.kind === 'regenerate') {
-    const at = forkPosition(conversation, intent);
+  if (submission.kind === 'edit' || submission.kind === 'regenerate') {
+    const at = forkPosition(conversation, submission);
     const located = history.locate(conversation.base[at]!).then((entry) => entry ?? Promise.reject(inNoCheckpoint()));
-    conversation.cut(intent.kind === 'edit' ? at : at + 1);
+    conversation.cut(submission.kind === 'edit' ? at : at + 1);
     return async (signal) => {
-      const start = startOf(parts, intent, await abortable(signal, located));
+      const start = startOf(parts, submission, await abortable(signal, located));
+      const keeps = savedAfter(parts, start);
       history.move({ type: 'fork', at: start.checkpointId! });
-      return start;
+      return { ...start, keeps };
     };
   }
-  const checkpointId = checkpointIdIn(intent);
+  const checkpointId = checkpointIdIn(submission);
   if (!checkpointId) return undefined;
   return async (signal) => {
     const values = await verifyCheckpoint(parts, checkpointId, signal);
@@ -43,17 +48,17 @@ export function beginFork(parts: Parts, intent: Intent): FindStart | undefined {
     if (values) conversation.jump(values);
     conversation.dropOptimistic();
     publisher.now();
-    return { checkpointId, input: intent.input };
+    return { checkpointId, input: submission.input };
   };
 }
 
 /** The position among those shown of the user's message that is edited or answered again. Throws if there is none. */
-export function forkPosition({ base, transcript }: Conversation, intent: Edit | Regeneration): number {
+export function forkPosition({ base, transcript }: Conversation, submission: Revision): number {
   const isStored = (at: number): boolean => transcript.messages.includes(base[at]!);
   let at: number;
-  if (intent.kind === 'edit') at = firstShown(base, intent.targets);
+  if (submission.kind === 'edit') at = firstShown(base, submission.targets);
   else {
-    const { message, question } = intent;
+    const { message, question } = submission;
     const end = message ? firstShown(base, question ? [message, question] : [message]) : base.length;
     at = base.findLastIndex(({ type }, index) => index <= end && type === 'human' && (!!message || isStored(index)));
     if (at < 0) throw usageError("There is nothing to regenerate: no message of the user's comes before it.");
@@ -80,7 +85,7 @@ export async function verifyCheckpoint(
 }
 
 /** A message from before a refresh has another key, so its id counts too. Ids can repeat, so the key comes first. */
-function firstShown(base: readonly BaseMessage[], candidates: readonly BaseMessage[]): number {
+function firstShown(base: readonly BaseMessage[], candidates: readonly MessageName[]): number {
   for (const { key, id } of candidates) {
     let at = base.findIndex((other) => other.key === key);
     if (at < 0 && id) at = base.findIndex((other) => other.id === id);
@@ -90,15 +95,28 @@ function firstShown(base: readonly BaseMessage[], candidates: readonly BaseMessa
 }
 
 /** A regeneration runs without input from the checkpoint that stored the message. An edit runs from the one before. */
-function startOf(parts: Parts, intent: Edit | Regeneration, entry: Entry): StartPoint {
+function startOf(parts: Parts, submission: Revision, entry: Entry): StartPoint {
   const { node, at } = entry;
-  if (intent.kind === 'edit') return startBefore(parts, entry, intent.replacement);
+  if (submission.kind === 'edit')
+    return startBefore(parts, entry, toList(submission.input![parts.model.messagesKey])[0]);
   if (tasksOf(node).length || at === node.messages.length - 1) {
     const parent = parts.history.store.outlined.get(node.parentId);
     return { checkpointId: node.id, input: null, beforeTurn: parent?.input && parent };
   }
   // With `durability: 'exit'` one checkpoint holds the whole turn, so the message is sent again, in the same way.
   return { ...startBefore(parts, entry, toList(node.values[parts.model.messagesKey])[at]), durability: 'exit' };
+}
+
+/** The last value that was saved to each key of `sharedState()` after a fork's checkpoint, which the fork would take back. */
+function savedAfter({ history, publisher }: Parts, { checkpointId, input }: StartPoint): Submission['keeps'] {
+  const { tree, tip } = history.branches;
+  const path = tree.pathTo(tip);
+  const since = path.slice(path.findIndex(({ id }) => id === checkpointId));
+  return [...new Set(publisher.members.flatMap(({ sharedKeys }) => [...sharedKeys]))].flatMap((key) => {
+    const values = since.map((node) => getOwn(node.values, key));
+    const at = since.findLastIndex(({ isWrite }, at) => at > 0 && isWrite && !isEqual(values[at], values[at - 1]));
+    return at < 0 ? [] : { key, value: values[at], base: getOwn(input ?? {}, key) ?? values[0] };
+  });
 }
 
 /** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */

@@ -126,9 +126,9 @@ export class History {
     return this.#report(() => this.store.load(() => oldest() !== before, PAGE));
   }
 
-  /** The view is on the latest branch, which may have forked in ways that we have not seen. */
-  reset(): void {
-    this.#selection = LATEST;
+  /** The thread may have forked in ways that we have not seen. The view is on the latest branch, or stays on `viewed`. */
+  reset(viewed?: string): void {
+    this.move({ type: 'select', id: viewed });
     this.#forks = 'unasked';
   }
 

@@ -4,7 +4,7 @@ import { isRecord, type Values } from '../../protocol/json';
 import type { Interrupt } from '../../protocol/wire';
 import { isEqual } from '../../state/share';
 import { tasksOf } from '../../state/tasks';
-import type { Answer, Question, RunOptions } from './intent';
+import type { Answer, Question, RunOptions } from './entry';
 
 /** What a thread asks: its interrupts, and the state that they came with if that has been fetched. */
 export interface Asking {

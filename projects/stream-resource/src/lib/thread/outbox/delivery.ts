@@ -17,13 +17,31 @@ export type DeliveryStep =
   | { type: 'unproven' }
   | { type: 'ended' };
 
-export function runIdOf(delivery: Delivery): string | undefined {
+interface Delivered {
+  readonly delivery: Delivery;
+}
+
+export function runIdOf({ delivery }: Delivered): string | undefined {
   return 'runId' in delivery ? delivery.runId : undefined;
+}
+
+/** We have seen the server store its input. */
+export function isStored({ delivery: { state } }: Delivered): boolean {
+  return state === 'stored' || state === 'cut-short';
+}
+
+/** It has a run, of whose end we have not heard. */
+export function isGoing({ delivery }: Delivered): boolean {
+  return (delivery.state === 'accepted' || delivery.state === 'stored') && !!delivery.runId;
+}
+
+export function mayBeGoing(entry: Delivered): boolean {
+  return isGoing(entry) || entry.delivery.state === 'in-doubt';
 }
 
 export function nextDelivery(delivery: Delivery, step: DeliveryStep): Delivery {
   const { state } = delivery;
-  const runId = runIdOf(delivery);
+  const runId = runIdOf({ delivery });
   switch (step.type) {
     case 'sent':
       return { state: 'in-doubt', mark: step.mark };

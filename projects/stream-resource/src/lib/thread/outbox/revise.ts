@@ -1,55 +1,70 @@
-import type { ThreadModel } from '../../state/thread-model';
 import { tasksOf } from '../../state/tasks';
-import { alreadyAnswered } from '../errors';
+import type { ThreadModel } from '../../state/thread-model';
+import { ALREADY_ANSWERED, alreadyAnswered } from '../errors';
 import { areAsked, bindAnswer } from './answers';
-import { intentBase, lastingOptions } from './intent';
-import { planRetry } from './rules';
-import type { Shelf } from './shelf';
-import { Submission } from './submission';
-import type { Turn } from './turn';
+import { newSubmission } from './create-entry';
+import { isGoing, isStored, mayBeGoing } from './delivery';
+import type { RunOptions, Submission, SubmissionBase } from './entry';
+import type { Attempt, Outbox } from './outbox';
+import { isWrite, lastingOptions, planRetry } from './rules';
 
-/** The thread as a turn finds it. */
+/** The thread as a submission finds it when its turn comes. */
 export interface Situation {
   model: ThreadModel;
-  shelf: Shelf;
+  outbox: Outbox;
   /** The interrupts that nothing answers yet. */
   open: ThreadModel['interrupts'];
-  /** A run that is going can be followed. */
-  canRejoin: boolean;
 }
 
-/** What to submit now that the turn has come, if anything is left to do. Throws if it can no longer be done. */
-export function revise(turn: Turn, situation: Situation): Submission | undefined {
-  const submission = turn.isRetry ? forRetry(turn.submission, situation) : turn.submission;
-  const intent = submission?.intent;
+/** What to submit now, if anything is left to do. Throws if it can no longer be done. */
+export function revise({ entry: queued, conflict }: Attempt, situation: Situation): Submission | undefined {
+  if (conflict?.reason === ALREADY_ANSWERED && queued.kind === 'continue') throw conflict;
+  const entry = queued.isRetry ? forRetry(queued, situation) : queued;
   // What has become of a request that may have arrived is for the server to say.
-  if (intent?.kind !== 'answer' || submission!.mayBeGoing) return submission;
-  if (!intent.questions) return new Submission(bindAnswer(intent, situation.open, situation.model));
-  if (!areAsked(intent.questions, situation.model)) throw alreadyAnswered();
-  if (turn.conflict?.retryable === false) throw turn.conflict;
-  return submission;
+  if (entry?.kind !== 'answer' || mayBeGoing(entry)) return entry;
+  if (!entry.questions) return bindAnswer(entry, situation.open, situation.model);
+  if (!areAsked(entry.questions, situation.model)) throw alreadyAnswered();
+  if (conflict?.retryable === false) throw conflict;
+  return entry;
+}
+
+/** The unfinished node runs from its start, so its answer takes the place of the part that it left. */
+export function continuation(
+  model: ThreadModel,
+  defaults: SubmissionBase['defaults'],
+  options?: RunOptions,
+): Submission {
+  const { base, overlay } = model.conversation;
+  const question = base.findLastIndex(({ type, delivery }) => type === 'human' && delivery === 'done');
+  const inTurn = new Set(base.slice(question + 1).map(({ key }) => key));
+  const parts = overlay.kept.drafts.filter(
+    ({ key, source, message }) => source && inTurn.has(key) && message.delivery !== 'done',
+  );
+  const replaces = parts.map(({ key }) => key);
+  return {
+    ...newSubmission(defaults, options),
+    kind: 'continue',
+    replaces,
+    follows: model.head?.checkpointId,
+    isRetry: true,
+  };
 }
 
 function forRetry(failed: Submission, situation: Situation): Submission | undefined {
-  const { intent } = failed;
   const { head, nextNodes } = situation.model;
-  if (intent.kind === 'write') return failed.isStored ? undefined : failed;
-  if (!situation.canRejoin) failed.advance({ type: 'ended' });
+  if (isWrite(failed)) return isStored(failed) ? undefined : failed;
   const plan = planRetry({
     state: failed.delivery.state,
-    canRejoin: failed.isGoing,
+    canRejoin: isGoing(failed),
     isOutstanding: isOutstanding(failed, situation),
     isFinished: !!head?.next && !tasksOf(head).length && !nextNodes.length,
   });
   if (plan !== 'continue') return plan === 'repeat' ? failed : undefined;
-  // The node runs from its start, and its answer takes the place of the part that it left.
-  const replaces = failed.left.filter(({ source }) => source);
-  return new Submission({ ...intentBase(intent.defaults, lastingOptions(intent)), kind: 'continue', replaces });
+  return continuation(situation.model, failed.defaults, lastingOptions(failed));
 }
 
-function isOutstanding(failed: Submission, { model, shelf }: Situation): boolean {
-  const { intent } = failed;
-  if (intent.messages.length) return shelf.isUnsent(failed);
-  if (intent.kind !== 'answer' || failed.mayBeGoing) return intent.kind !== 'join';
-  return areAsked(intent.questions ?? [], model);
+function isOutstanding(failed: Submission, { model, outbox }: Situation): boolean {
+  if (failed.messages.length) return outbox.isUnsent(failed);
+  if (failed.kind !== 'answer' || mayBeGoing(failed)) return failed.kind !== 'join';
+  return areAsked(failed.questions ?? [], model);
 }

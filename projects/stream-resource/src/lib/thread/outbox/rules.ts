@@ -1,68 +1,112 @@
-// What may start, what replaces what, and what a retry repeats. Pure.
-import type { BaseMessage } from '../../protocol/messages';
-import type { Interrupt, MultitaskStrategy } from '../../protocol/wire';
+// What a submission's kind means: what may start, what replaces what, and what a retry repeats. Pure.
+import { asString } from '../../protocol/json';
+import type { MultitaskStrategy } from '../../protocol/wire';
 import { isEqual } from '../../state/share';
-import type { Delivery } from './delivery';
-import { answeredBy, type Intent, isContinuation, isFork } from './intent';
-import type { Submission } from './submission';
-import type { Turn } from './turn';
+import { type Delivery, isGoing, isStored } from './delivery';
+import type { Answer, Pause, RunOptions, Submission, ValueEdit } from './entry';
 
-/** The interrupts at which the thread stands: none at a breakpoint, and `undefined` if it is not paused. */
-export type Pause = readonly Interrupt[] | undefined;
+export const isWrite = ({ kind }: Submission): boolean => kind === 'write';
+export const isRun = ({ kind }: Submission): boolean => kind !== 'write';
+export const isUsers = ({ given }: Submission): boolean => given !== undefined;
 
-/** A send or a write would discard an approval, so it passes only one that the user saw. */
-export function mayStart(intent: Intent, passes: Pause, pause: Pause): boolean {
-  const discards = (intent.kind === 'send' || intent.kind === 'write') && !isFork(intent);
-  return !discards || !pause || (!!passes && pause.every((interrupt) => passes.includes(interrupt)));
+export function checkpointIdIn({ options: { checkpoint } }: Submission): string | undefined {
+  return asString(typeof checkpoint === 'string' ? checkpoint : checkpoint?.checkpoint_id);
+}
+
+/** Whether it runs from an earlier checkpoint. */
+export function isFork(entry: Submission): boolean {
+  return entry.kind === 'edit' || entry.kind === 'regenerate' || (isRun(entry) && !!checkpointIdIn(entry));
+}
+
+/** Whether it carries on with the step that the thread stands before. */
+export function isContinuation(entry: Submission): boolean {
+  return (entry.kind === 'continue' || entry.kind === 'answer') && !isFork(entry);
+}
+
+/** Whether it answers a question of the thread as it stands, which someone else may answer first. */
+export function isLiveAnswer(entry: Submission): entry is Answer {
+  return entry.kind === 'answer' && !isFork(entry);
+}
+
+/** Whether it adds to the end of the thread, and so cancels an approval that waits there. */
+export function addsInput(entry: Submission): boolean {
+  return (entry.kind === 'send' || isWrite(entry)) && !isFork(entry);
+}
+
+/** Whether it brings a message that the agent answers from its start. */
+export function startsTurn({ kind, messages }: Submission): boolean {
+  return kind !== 'answer' && kind !== 'continue' && messages.length > 0;
+}
+
+/** The ids of the interrupts that it answers, as far as they are known. `undefined` if it is no answer. */
+export function answeredBy(entry: Submission): string[] | undefined {
+  if (entry.kind !== 'answer') return undefined;
+  return entry.answers ? Object.keys(entry.answers) : [entry.options.interruptId ?? []].flat();
+}
+
+/** The options of a `submit()` that also hold for the runs which carry it on, such as the one after a browser tool. */
+export function lastingOptions({ options }: Submission): RunOptions {
+  const { config, context, metadata, interruptBefore, interruptAfter, durability } = options;
+  return { config, context, metadata, interruptBefore, interruptAfter, durability };
+}
+
+/** The keys of the rows that show its input. */
+export function rowKeysOf({ messages, guessed = [] }: Submission): string[] {
+  return [...messages.map(({ key }) => key), ...guessed];
+}
+
+/** @param hasRow A state that holds a message takes its row out of the outbox. */
+export function isUnsent(entry: Submission, hasRow: (key: string) => boolean): boolean {
+  if (isStored(entry) || isWrite(entry)) return !isStored(entry);
+  return entry.messages.length ? entry.messages.some(({ key }) => hasRow(key)) : !!entry.input && !isGoing(entry);
+}
+
+/** A message typed while an approval is on screen may cancel it. One queued earlier may not, as the user had not seen it. */
+export function mayStart(entry: Submission, pause: Pause): boolean {
+  const { passes } = entry;
+  if (!pause || isGoing(entry) || !addsInput(entry)) return true;
+  return !!passes && pause.every((interrupt) => passes.some((seen) => isEqual(seen, interrupt)));
 }
 
 /** Only new input competes for the thread: an answer, a write or a retry waits its turn. */
-export function strategyOf({
-  submission: { intent },
-  sender,
-  isRetry,
-}: Pick<Turn, 'submission' | 'sender' | 'isRetry'>): MultitaskStrategy {
-  const competes = !isRetry && (intent.kind === 'send' || isFork(intent));
-  return competes ? (intent.options.multitaskStrategy ?? sender.multitaskStrategy) : 'enqueue';
+export function strategyOf(entry: Submission, fallback: MultitaskStrategy): MultitaskStrategy {
+  const competes = !entry.isRetry && (entry.kind === 'send' || isFork(entry));
+  return competes ? (entry.options.multitaskStrategy ?? fallback) : 'enqueue';
 }
 
 /** Whether both decide one thing: they answer one interrupt, edit one message or regenerate one turn. */
-export function areRivals(a: Intent, b: Intent): boolean {
+export function areRivals(a: Submission, b: Submission): boolean {
   if (a.kind !== b.kind || a.kind === 'send') return false;
   const subjects = new Set(subjectsOf(a));
   return subjectsOf(b).some((subject) => subjects.has(subject));
 }
 
 /** A message has another key once its thread has been opened anew, so its id counts too. */
-function namesOf(message: BaseMessage | undefined): string[] {
-  return [message?.key ?? [], message?.id ?? []].flat();
+function subjectsOf(entry: Submission): string[] {
+  if (entry.kind !== 'edit' && entry.kind !== 'regenerate') return answeredBy(entry) ?? [];
+  const names = entry.kind === 'edit' ? entry.targets : [entry.message, entry.question];
+  return names.flatMap((name) => [name?.key ?? [], name?.id ?? []].flat());
 }
 
 /** Whether both answer the very same question. One that has not found its question yet may mean any of that id. */
-export function answerAlike(a: Intent, b: Intent): boolean {
+export function answerAlike(a: Submission, b: Submission): boolean {
   if (a.kind !== 'answer' || b.kind !== 'answer' || !areRivals(a, b)) return false;
   return b.questions?.some((question) => a.questions?.some((other) => isEqual(other, question))) ?? true;
 }
 
-function subjectsOf(intent: Intent): string[] {
-  if (intent.kind === 'edit') return intent.targets.flatMap(namesOf);
-  if (intent.kind === 'regenerate') return [intent.message, intent.question].flatMap(namesOf);
-  return answeredBy(intent) ?? [];
-}
-
 /**
- * Whether the user takes a failed submission back by making `later`. An answer, a continuation, and input that passes a
- * pause by are ways to settle one step, and only the newest holds.
+ * Whether the user moves on from a failed submission by making `later`. For example, a message that cancels an approval
+ * overtakes a failed Approve, so that `retry()` does not send both.
  */
-export function overtakes(later: Intent, passes: Pause, { intent: failed, isStored }: Submission): boolean {
+export function overtakes(later: Submission, failed: Submission): boolean {
   // A run that was stopped or has failed is not carried on once the user has asked for another.
-  if (isStored) return later.kind === 'send' || isFork(later);
-  if (failed.given === undefined) return false;
+  if (isStored(failed)) return later.kind === 'send' || isFork(later);
+  if (!isUsers(failed)) return false;
   if (isFork(failed)) return isFork(later) || isContinuation(later);
   if (!isContinuation(failed)) return isContinuation(later);
   // An answer that never found its question cannot be told from a later one to the same.
   if (later.kind === 'answer' && failed.kind === 'answer') return !failed.questions;
-  return !!passes || isFork(later) || isContinuation(later);
+  return !!later.passes || isFork(later) || isContinuation(later);
 }
 
 export interface RetryFacts {
@@ -75,12 +119,14 @@ export interface RetryFacts {
   isFinished: boolean;
 }
 
-/**
- * What a retry does at its turn, when the server has said what it stored.
- * `repeat` joins the submission's run if it has one, and otherwise sends it.
- */
+/** What a retry does once the server has said what it stored. `repeat` joins the entry's run, or else sends it. */
 export function planRetry({ state, canRejoin, isOutstanding, isFinished }: RetryFacts): 'repeat' | 'continue' | 'none' {
-  const isStored = state === 'stored' || state === 'cut-short';
-  if (canRejoin || state === 'unsent' || (!isStored && isOutstanding)) return 'repeat';
+  const wasStored = state === 'stored' || state === 'cut-short';
+  if (canRejoin || state === 'unsent' || (!wasStored && isOutstanding)) return 'repeat';
   return isFinished ? 'none' : 'continue';
+}
+
+/** Whether a save would go over a value that the user has neither started from nor typed. */
+export function conflicts({ value, base, sent }: ValueEdit, theirs: unknown): boolean {
+  return theirs !== undefined && ![value, base, ...sent].some((known) => isEqual(known, theirs));
 }

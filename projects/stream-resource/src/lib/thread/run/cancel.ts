@@ -1,7 +1,8 @@
 import { StreamResourceError, toStreamError } from '../../protocol/error';
 import { Backoff } from '../backoff';
 import type { Link } from '../link';
-import type { Submission } from '../outbox/submission';
+import { mayBeGoing, runIdOf } from '../outbox/delivery';
+import type { Submission } from '../outbox/entry';
 import type { Parts } from '../parts';
 import { adoptLastState } from './last-state';
 
@@ -14,6 +15,7 @@ const CANCEL_POLLS = 7;
 /** Cancels a run, and waits for it to let go of the thread: a server may only signal it, or start the next beside it. */
 export async function cancelRun(link: Link, runId: string, action: CancelAction, signal: AbortSignal): Promise<void> {
   await new Backoff(link, signal).repeat(() => link.call('cancel', { runId, action }, signal), CANCEL_ATTEMPTS);
+  link.lastRunId = runId;
   const pace = new Backoff(link, link.signal);
   try {
     for (let polls = CANCEL_POLLS; polls-- && !(await link.call('getRun', { runId })).end;) await pace.wait();
@@ -22,19 +24,30 @@ export async function cancelRun(link: Link, runId: string, action: CancelAction,
   }
 }
 
-/** Cancels the run of a submission, if it has one that is not over. */
-export function cancelSubmission(parts: Parts, submission: Submission, action: CancelAction): Promise<void> {
-  const { link } = parts;
+/**
+ * Cancels the run of a submission, if it has one that is not over. The submission may have left the outbox.
+ *
+ * @param knownRunId What its stream has told since.
+ */
+export function cancelSubmission(
+  parts: Parts,
+  given: Submission,
+  action: CancelAction,
+  knownRunId?: string,
+): Promise<void> {
+  const { link, outbox } = parts;
   return cancelling(parts, async (signal) => {
-    const { delivery } = submission;
-    if (!submission.mayBeGoing) return;
-    if (delivery.state === 'in-doubt' && link.can('findRun')) {
-      const found = await link.call('findRun', { key: delivery.mark }, signal);
-      if (found) submission.advance({ type: 'accepted', runId: found.id });
+    const entry = outbox.get(given.id) ?? given;
+    const { delivery } = entry;
+    if (!mayBeGoing(entry)) return;
+    let runId = knownRunId ?? runIdOf(entry);
+    if (!runId && delivery.state === 'in-doubt' && link.can('findRun')) {
+      runId = (await link.call('findRun', { key: delivery.mark }, signal))?.id;
+      if (runId) outbox.deliver(entry, { type: 'accepted', runId });
     }
-    if (submission.runId) await cancelRun(link, submission.runId, action, signal);
-    submission.advance({ type: 'ended' });
-    await adoptLastState(parts, submission);
+    if (runId) await cancelRun(link, runId, action, signal);
+    outbox.deliver(entry, { type: 'ended' });
+    await adoptLastState(parts, entry, runId);
   });
 }
 

@@ -4,7 +4,7 @@ import { toStreamError } from '../../protocol/error';
 import type { StreamEvent } from '../../protocol/wire';
 import { abortable, childController } from '../abort';
 import type { Link } from '../link';
-import type { Attempt } from './rules';
+import type { Reading } from './rules';
 
 export interface Connection {
   isRejoin: boolean;
@@ -13,7 +13,7 @@ export interface Connection {
   /** A rejoin has gone unanswered for a while. */
   onLate(): void;
   /** Returns whether to go on reading. */
-  take(event: StreamEvent, attempt: Attempt): boolean;
+  take(event: StreamEvent, reading: Reading): boolean;
   /** Resolves to `undefined` while the run goes on. */
   askForEnd(signal: AbortSignal): Promise<RunEnd | undefined>;
   canRejoin(): boolean;
@@ -24,12 +24,12 @@ const PAUSE_MS = 1000;
 const LATE_TICKS = 3;
 
 /** Reads one connection of a run until it ends, breaks, or is no longer worth waiting on. */
-export async function connect(link: Link, parent: AbortSignal, connection: Connection): Promise<Attempt> {
+export async function connect(link: Link, parent: AbortSignal, connection: Connection): Promise<Reading> {
   const { idleMs } = link.member.reconnect;
   const { isRejoin } = connection;
   const controller = childController(parent);
   const { signal } = controller;
-  const attempt: Attempt = {};
+  const reading: Reading = {};
   const tickMs = Math.min(PAUSE_MS, idleMs / 2);
   let heardAt = Date.now();
   let askedAt = 0;
@@ -38,17 +38,17 @@ export async function connect(link: Link, parent: AbortSignal, connection: Conne
 
   function onOpen(runId?: string): void {
     if (signal.aborted) return;
-    attempt.isOpen = true;
+    reading.isOpen = true;
     connection.onOpen(runId);
   }
 
   async function read(): Promise<void> {
     for await (const event of connection.open({ signal, onOpen })) {
       if (signal.aborted) return;
-      if (!attempt.isOpen) onOpen();
+      if (!reading.isOpen) onOpen();
       heardAt = Date.now();
       events++;
-      if (!connection.take(event, attempt)) return;
+      if (!connection.take(event, reading)) return;
     }
   }
 
@@ -56,34 +56,34 @@ export async function connect(link: Link, parent: AbortSignal, connection: Conne
   // is over. In both cases only the run's status tells.
   async function watch(): Promise<void> {
     const isEmptyRejoin = ++ticks === 1 && isRejoin && !events;
-    if (ticks === LATE_TICKS && isRejoin && !attempt.isOpen) connection.onLate();
+    if (ticks === LATE_TICKS && isRejoin && !reading.isOpen) connection.onLate();
     if (!isEmptyRejoin && Date.now() - Math.max(heardAt, askedAt) < idleMs + tickMs) return;
     askedAt = Date.now();
     const before = events;
     const end = await connection.askForEnd(signal);
     if (events > before || signal.aborted) return;
     if (!end) return onOpen();
-    attempt.end = end;
-    attempt.isAsked = true;
+    reading.end = end;
+    reading.isAsked = true;
     controller.abort();
   }
 
   const watchdog = setInterval(() => watch().catch(() => undefined), tickMs);
   // A connection from before the network changed may hang, though the network is back.
   const unsubscribe = link.onWake(() => {
-    attempt.isWoken = connection.canRejoin() && (!attempt.isOpen || Date.now() - heardAt > PAUSE_MS);
-    if (attempt.isWoken) controller.abort();
+    reading.isWoken = connection.canRejoin() && (!reading.isOpen || Date.now() - heardAt > PAUSE_MS);
+    if (reading.isWoken) controller.abort();
   });
   try {
     await abortable(signal, read());
   } catch (error) {
-    attempt.failure = toStreamError(error);
+    reading.failure = toStreamError(error);
   } finally {
     clearInterval(watchdog);
     unsubscribe();
     controller.abort();
   }
   parent.throwIfAborted();
-  attempt.isQuiet = attempt.isOpen && Date.now() - heardAt >= idleMs / 2;
-  return attempt;
+  reading.isQuiet = reading.isOpen && Date.now() - heardAt >= idleMs / 2;
+  return reading;
 }

@@ -3,8 +3,7 @@ import { getOwn, toList, type Values } from '../../protocol/json';
 import { idOf } from '../../state/message';
 import { isEqual } from '../../state/share';
 import type { Link } from '../link';
-import type { Intent } from '../outbox/intent';
-import type { Submission } from '../outbox/submission';
+import type { Submission } from '../outbox/entry';
 
 const PAGE = 5;
 
@@ -16,16 +15,17 @@ const PAGE = 5;
  */
 export async function hasArrived(
   link: Link,
-  { delivery, intent }: Submission,
+  entry: Submission,
   when: 'at-once' | 'later',
   signal: AbortSignal,
 ): Promise<boolean> {
+  const { delivery } = entry;
   if (delivery.state !== 'in-doubt') return false;
   for (const { isWrite, parentId: checkpointId, values } of await checkpointsSince(link, delivery.mark, signal)) {
     if (!isWrite) continue;
     const before = checkpointId ? (await link.call('snapshot', { checkpointId }, signal)).values : {};
-    if (when === 'later' && addsOtherText(intent.input, before, values)) continue;
-    if (couldBe(intent, before, values, link.address.messagesKey)) return true;
+    if (when === 'later' && addsOtherValues(entry.input, before, values)) continue;
+    if (couldBe(entry, before, values, link.address.messagesKey)) return true;
   }
   return false;
 }
@@ -47,7 +47,7 @@ async function checkpointsSince(link: Link, since: string, signal: AbortSignal):
 }
 
 /** Only the server knows its reducers, so this can do no more than rule out another client's write. */
-function couldBe({ input, messages }: Intent, before: Values, after: Values, messagesKey: string): boolean {
+function couldBe({ input, messages }: Submission, before: Values, after: Values, messagesKey: string): boolean {
   const isChanged = (key: string): boolean => !isEqual(getOwn(before, key), getOwn(after, key));
   const ids = toList(after[messagesKey]).map(idOf);
   if (messages.length && ids.at(-1)) return messages.some(({ id }) => ids.includes(id));
@@ -55,16 +55,16 @@ function couldBe({ input, messages }: Intent, before: Values, after: Values, mes
   return Object.keys(input ?? {}).some(isChanged) || !Object.keys(after).some(isChanged);
 }
 
-/** Whether a write has added text, and none that is like this input's. A reducer may trim it, join it or change its case. */
-function addsOtherText(input: Values | null, before: Values, after: Values): boolean {
-  const ours = textsIn(input);
-  const old = new Set(textsIn(before));
-  const added = textsIn(after).filter((text) => !old.has(text));
+/** Whether a write has added strings to the state, and none that is in this input. A reducer may join them to others. */
+function addsOtherValues(input: Values | null, before: Values, after: Values): boolean {
+  const ours = stringsIn(input);
+  const old = new Set(stringsIn(before));
+  const added = stringsIn(after).filter((text) => !old.has(text));
   const isOurs = (text: string): boolean => ours.some((own) => own.includes(text) || text.includes(own));
   return ours.length > 0 && added.length > 0 && !added.some(isOurs);
 }
 
-function textsIn(value: unknown): string[] {
+function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value.toLowerCase()];
-  return value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [];
+  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
 }

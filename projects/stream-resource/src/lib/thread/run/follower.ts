@@ -6,16 +6,16 @@ import type { StreamEvent } from '../../protocol/wire';
 import { childController } from '../abort';
 import { Backoff } from '../backoff';
 import type { Link } from '../link';
-import type { Submission } from '../outbox/submission';
+import type { DeliveryStep } from '../outbox/delivery';
 import { connect, type Connection } from './connection';
-import { afterConnection, type Attempt, isRefusal, mayHoldMore } from './rules';
+import { afterConnection, type Reading, isRefusal, mayHoldMore } from './rules';
 import type { Pulse } from './stall';
 
 export interface RunListener {
   /** One event of the wire, and what it means. */
   take(wire: StreamEvent, events: readonly AgentEvent[]): void;
-  /** The server has accepted the run under this id. */
-  identified(runId: string): void;
+  /** The request has gone out, has been refused, or has made a run. */
+  delivered(step: DeliveryStep): void;
   /** The run's id or the connection has changed. */
   changed(): void;
 }
@@ -26,10 +26,10 @@ const LOOKUPS = 3;
 /** One run's events, each once and in order, over as many connections as it takes. */
 export class Follower {
   readonly #link: Link;
-  readonly #submission: Submission;
   readonly #signal: AbortSignal;
   readonly #listener: RunListener;
   readonly #backoff: Backoff;
+  #runId: string | undefined;
   #reader: RunReader | undefined;
   #connection: ConnectionState = 'connecting';
   /**
@@ -41,12 +41,16 @@ export class Follower {
   #heard = 0;
   #hasRejoined = false;
 
-  constructor(link: Link, submission: Submission, signal: AbortSignal, listener: RunListener) {
+  constructor(link: Link, runId: string | undefined, signal: AbortSignal, listener: RunListener) {
     this.#link = link;
-    this.#submission = submission;
+    this.#runId = runId;
     this.#signal = signal;
     this.#listener = listener;
     this.#backoff = new Backoff(link, signal);
+  }
+
+  get runId(): string | undefined {
+    return this.#runId;
   }
 
   get connection(): ConnectionState {
@@ -58,7 +62,7 @@ export class Follower {
   }
 
   get pulse(): Pulse {
-    return { runId: this.#submission.runId, heard: this.#heard, isUnbroken: !this.#hasRejoined };
+    return { runId: this.#runId, heard: this.#heard, isUnbroken: !this.#hasRejoined };
   }
 
   /** It has sent the run's request, or joined the run. */
@@ -68,17 +72,16 @@ export class Follower {
 
   /** Sends the run's request, and follows the run to its end. */
   async start({ open, reader }: PreparedRun, key: string): Promise<RunEnd> {
-    const submission = this.#submission;
     this.#reader = reader;
-    submission.advance({ type: 'sent', mark: key });
-    const attempt = await this.#connect(open);
-    const { end, failure, isOpen } = attempt;
+    this.#listener.delivered({ type: 'sent', mark: key });
+    const reading = await this.#connect(open);
+    const { end, failure, isOpen } = reading;
     if (end) return end;
     if (!failure && !this.#link.can('getRun')) return { status: 'success' };
-    if (submission.runId) return this.#follow(attempt);
+    if (this.#runId) return this.#follow(reading);
     if (failure && isRefusal(failure)) {
-      if (!isOpen) submission.advance({ type: 'unsent' });
-    } else if (await this.#lookUp(key, attempt)) return this.#follow(attempt);
+      if (!isOpen) this.#listener.delivered({ type: 'unsent' });
+    } else if (await this.#lookUp(key, reading)) return this.#follow(reading);
     const advice = ngDevMode && 'Check apiUrl.';
     throw failure ?? new StreamResourceError('protocol', advise('The stream ended without a run.', advice));
   }
@@ -92,10 +95,10 @@ export class Follower {
   /** Resolves to whether a request that had no answer has made a run. */
   async find(key: string): Promise<boolean> {
     if (this.#link.can('findRun')) this.#identify((await this.#link.call('findRun', { key }, this.#signal))?.id);
-    return !!this.#submission.runId;
+    return !!this.#runId;
   }
 
-  async #lookUp(key: string, { failure, isOpen }: Attempt): Promise<boolean> {
+  async #lookUp(key: string, { failure, isOpen }: Reading): Promise<boolean> {
     for (let left = LOOKUPS; this.#link.can('findRun');) {
       try {
         if (await this.find(key)) return true;
@@ -111,24 +114,24 @@ export class Follower {
     return false;
   }
 
-  async #follow(attempt: Attempt): Promise<RunEnd> {
+  async #follow(reading: Reading): Promise<RunEnd> {
     this.#doubt();
-    for (let wasOver = false; !attempt.end; attempt = await this.#rejoin()) {
-      const step = afterConnection(attempt, this.#link.can('getRun'), this.#link.can('join'));
-      if (step === 'fail') throw attempt.failure;
+    for (let wasOver = false; !reading.end; reading = await this.#rejoin()) {
+      const step = afterConnection(reading, this.#link.can('getRun'), this.#link.can('join'));
+      if (step === 'fail') throw reading.failure;
       if (step === 'finish') return { status: 'success' };
-      if (attempt.place || attempt.isQuiet) this.#backoff.reset();
+      if (reading.place || reading.isQuiet) this.#backoff.reset();
       if (step === 'rejoin') continue;
-      if (attempt.failure) this.#set('reconnecting');
-      const end = step === 'ask' ? await this.#askOrWait() : await this.#wait(attempt.failure);
-      if (end && this.#isFinal(end, attempt, wasOver)) return end;
+      if (reading.failure) this.#set('reconnecting');
+      const end = step === 'ask' ? await this.#askOrWait() : await this.#wait(reading.failure);
+      if (end && this.#isFinal(end, reading, wasOver)) return end;
       wasOver ||= !!end;
     }
-    return attempt.end;
+    return reading.end;
   }
 
-  #isFinal({ status }: RunEnd, attempt: Attempt, wasOver: boolean): boolean {
-    return status === 'gone' || !this.#link.can('join') || !mayHoldMore(attempt, wasOver);
+  #isFinal({ status }: RunEnd, reading: Reading, wasOver: boolean): boolean {
+    return status === 'gone' || !this.#link.can('join') || !mayHoldMore(reading, wasOver);
   }
 
   /** Resolves to the run's end, or once it is time to rejoin. */
@@ -157,25 +160,24 @@ export class Follower {
   /** `undefined` while the run goes on. */
   async #askForEnd(signal: AbortSignal): Promise<RunEnd | undefined> {
     const link = this.#link;
-    const run = await link.call('getRun', { runId: this.#submission.runId! }, signal).catch(unlessMissing);
+    const run = await link.call('getRun', { runId: this.#runId! }, signal).catch(unlessMissing);
     // A gateway without its server answers 404 to everything, and that is no rollback.
     if (!run && link.can('snapshot')) await link.call('snapshot', {}, signal);
     this.#backoff.reached();
     return run ? run.end : { status: 'gone' };
   }
 
-  async #rejoin(): Promise<Attempt> {
+  async #rejoin(): Promise<Reading> {
     const link = this.#link;
     this.#signal.throwIfAborted();
     this.#hasRejoined = true;
     const backend = link.backendOf();
-    const from = { threadId: link.id!, runId: this.#submission.runId!, position: this.#reader?.reconnect?.() ?? '' };
+    const from = { threadId: link.id!, runId: this.#runId!, position: this.#reader?.reconnect?.() ?? '' };
     return backend.join ? this.#connect((request) => backend.join!({ ...request, ...from }), true) : {};
   }
 
-  async #connect(open: Connection['open'], isRejoin = false): Promise<Attempt> {
-    const submission = this.#submission;
-    const attempt = await connect(this.#link, this.#signal, {
+  async #connect(open: Connection['open'], isRejoin = false): Promise<Reading> {
+    const reading = await connect(this.#link, this.#signal, {
       isRejoin,
       open,
       onOpen: (runId) => {
@@ -184,29 +186,29 @@ export class Follower {
       },
       onLate: () => this.#set('reconnecting'),
       take: (event, current) => this.#take(event, current),
-      askForEnd: (signal) => (submission.runId ? this.#askForEnd(signal) : Promise.reject()),
-      canRejoin: () => !!submission.runId && this.#link.can('join'),
+      askForEnd: (signal) => (this.#runId ? this.#askForEnd(signal) : Promise.reject()),
+      canRejoin: () => !!this.#runId && this.#link.can('join'),
     });
-    if (attempt.isAsked) this.#doubt();
-    if (attempt.failure && !attempt.end) this.#stream = 'broken';
-    return attempt;
+    if (reading.isAsked) this.#doubt();
+    if (reading.failure && !reading.end) this.#stream = 'broken';
+    return reading;
   }
 
   /** Returns whether to go on reading this connection. */
-  #take(wire: StreamEvent, attempt: Attempt): boolean {
+  #take(wire: StreamEvent, reading: Reading): boolean {
     const reader = this.#reader!;
     const events = reader.read(wire);
     if (!events) return true;
     this.#heard++;
     const last = events[events.length - 1];
-    attempt.place = reader.place ?? 'in-step';
+    reading.place = reader.place ?? 'in-step';
     if (last?.type === 'astray') return false;
     if (last?.type === 'start') this.#identify(last.runId);
     this.#listener.take(wire, events);
     if (last?.type !== 'end') return true;
     // An end that does not say how is put to the run, if there is one to ask.
-    attempt.end = last.end ?? (this.#submission.runId ? undefined : { status: 'success' });
-    attempt.place = undefined;
+    reading.end = last.end ?? (this.#runId ? undefined : { status: 'success' });
+    reading.place = undefined;
     return false;
   }
 
@@ -216,9 +218,9 @@ export class Follower {
 
   /** Returns whether the id is news. */
   #identify(runId: string | undefined): boolean {
-    if (!runId || this.#submission.runId) return false;
-    this.#submission.advance({ type: 'accepted', runId });
-    this.#listener.identified(runId);
+    if (!runId || this.#runId) return false;
+    this.#runId = runId;
+    this.#listener.delivered({ type: 'accepted', runId });
     this.#listener.changed();
     return true;
   }

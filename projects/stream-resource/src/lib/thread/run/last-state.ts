@@ -6,18 +6,17 @@ import { Backoff } from '../backoff';
 import { fetchLastState } from '../branches/shown-state';
 import { graphError, isThreadGone, threadDeleted } from '../errors';
 import type { Link } from '../link';
-import type { Submission } from '../outbox/submission';
+import type { Submission } from '../outbox/entry';
 import type { Parts } from '../parts';
 
 /** The view is already settled, so only one try is waited for. */
-export async function adoptLastState(parts: Parts, submission?: Submission): Promise<void> {
-  const { link, model } = parts;
+export async function adoptLastState(parts: Parts, entry?: Submission, runId?: string): Promise<void> {
+  const { link, model, outbox } = parts;
   try {
     const snapshot = await fetchLastState(parts);
     model.adopt(snapshot, 'idle');
     // Input without messages leaves no other trace by which to tell.
-    const { runId, intent } = submission ?? {};
-    if (runId && runId === snapshot.runId && !intent!.messages.length) submission!.advance({ type: 'stored' });
+    if (runId && runId === snapshot.runId && !entry!.messages.length) outbox.deliver(entry!, { type: 'stored' });
   } catch (problem) {
     if (!toStreamError(problem).retryable) return;
     // The state may hold an approval, which a send must not pass unseen.

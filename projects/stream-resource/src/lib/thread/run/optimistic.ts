@@ -1,28 +1,28 @@
 import { usageError } from '../../protocol/error';
 import { filterKeys, type Values } from '../../protocol/json';
 import type { BaseMessage } from '../../protocol/messages';
-import { isFork } from '../outbox/intent';
+import { isGoing } from '../outbox/delivery';
+import type { Attempt } from '../outbox/outbox';
 import { readInput } from '../outbox/read-input';
-import type { Turn } from '../outbox/turn';
+import { isFork, isRun } from '../outbox/rules';
 import type { Parts } from '../parts';
 
 /** Shows a submission before the server has answered: its messages, and its other keys if we know how they merge. */
-export function showAhead({ model, failures }: Parts, { submission, sender }: Turn): void {
+export function showAhead({ model, failures }: Parts, { entry, sender }: Attempt): void {
   const { conversation, messagesKey } = model;
-  const { intent } = submission;
-  const { kind, input, options, messages } = intent;
-  if (kind !== 'write' && sender.asksForLean && !sender.channels) {
+  const { input, options, messages } = entry;
+  if (isRun(entry) && sender.asksForLean && !sender.channels) {
     failures.report(
       'call',
       usageError("streamMode 'updates' needs channels: stateChannels({ … }). Snapshots are used instead."),
     );
   }
   // The state of a run that is joined may hold its input already.
-  if (submission.isGoing) return conversation.send(messages);
+  if (isGoing(entry)) return conversation.send(messages);
   let values: Values | undefined;
   try {
     // A fork merges into another checkpoint's state, which is not known yet.
-    if (input && !isFork(intent)) values = sender.channels?.ɵmerge(conversation.values, input, messagesKey);
+    if (input && !isFork(entry)) values = sender.channels?.ɵmerge(conversation.values, input, messagesKey);
   } catch (error) {
     failures.report('call', error);
   }

@@ -2,11 +2,10 @@ import type { RunSettings, RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
 import { unlessMissing } from '../../protocol/error';
 import type { Link } from '../link';
-import type { Submission } from '../outbox/submission';
 
 /** What the next run needs to know of this page's last. */
 export class Precedent {
-  #last: { submission: Submission; settings: RunSettings; continues: boolean } | undefined;
+  #last: { runId: string | undefined; settings: RunSettings; continues: boolean } | undefined;
   #followsFork = false;
 
   get followsFork(): boolean {
@@ -19,11 +18,11 @@ export class Precedent {
   }
 
   /** The server has stored this input. There is no spec for a run that was joined. */
-  stored(submission: Submission, spec: RunSpec | undefined): void {
+  stored(runId: string | undefined, spec: RunSpec | undefined): void {
     this.#last = undefined;
     if (!spec) return;
     const { config, context, continues, checkpointId } = spec;
-    this.#last = { submission, settings: { config: { ...config, metadata: undefined }, context }, continues };
+    this.#last = { runId, settings: { config: { ...config, metadata: undefined }, context }, continues };
     this.#followsFork = !!checkpointId;
   }
 
@@ -32,7 +31,7 @@ export class Precedent {
     const runId = head?.runId;
     const last = this.#last;
     // A resume that pauses again writes no checkpoint, so the state still names the run before it.
-    if (last && (!runId || runId === last.submission.runId || last.continues)) return last.settings;
+    if (last && (!runId || runId === last.runId || last.continues)) return last.settings;
     if (!runId || !link.can('getRun')) return undefined;
     return (await link.call('getRun', { runId }, signal).catch(unlessMissing))?.settings;
   }

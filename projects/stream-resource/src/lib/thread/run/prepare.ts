@@ -2,19 +2,18 @@
 import type { RunEnd } from '../../backend/agent-event';
 import type { RunSettings, RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
-import { toStreamError } from '../../protocol/error';
 import { filterKeys, type Values } from '../../protocol/json';
 import type { MultitaskStrategy } from '../../protocol/wire';
-import { interruptsOf, pendingWritesOf } from '../../state/tasks';
+import { pendingWritesOf, tasksOf } from '../../state/tasks';
 import type { StartPoint } from '../branches/fork';
-import { reviewed } from '../branches/shown-state';
-import { alreadyAnswered, busyError } from '../errors';
-import type { Link } from '../link';
-import { areAsked } from '../outbox/answers';
-import { type Intent, isContinuation, isFork } from '../outbox/intent';
-import type { Turn } from '../outbox/turn';
+import { busyError } from '../errors';
+import { runIdOf } from '../outbox/delivery';
+import type { Attempt } from '../outbox/outbox';
+import { answeredBy, isContinuation, isFork, isLiveAnswer, isUsers, startsTurn } from '../outbox/rules';
 import type { Parts } from '../parts';
 import { cancelRun } from './cancel';
+import { checkNoRun, checkStanding } from './check-standing';
+import type { Claim } from './claim';
 import { withClosedCalls } from './close-tool-calls';
 import { ensureThread } from './ensure-thread';
 import type { JobContext } from './job';
@@ -25,35 +24,30 @@ export interface Request {
   askedAt: string | undefined;
 }
 
-/** Whether it answers a question of the thread as it stands, which someone else may answer first. */
-export function isLiveAnswer(intent: Intent): boolean {
-  return intent.kind === 'answer' && !isFork(intent);
-}
-
 export async function prepareRequest(
   context: JobContext,
-  turn: Turn,
-  start: StartPoint & { key: string },
+  attempt: Attempt,
+  { keeps: _, ...start }: StartPoint & { key: string },
+  claim: Claim,
   signal: AbortSignal,
 ): Promise<Request> {
-  const { link, model, precedent } = context;
-  const { intent } = turn.submission;
-  const { config, context: own, metadata, interruptBefore, interruptAfter, durability, command } = intent.options;
-  const answers = intent.kind === 'answer' ? ((await intent.compute?.(signal)) ?? intent.answers) : undefined;
-  const strategy = await makeWay(context, turn, start.key, signal);
-  const continues = isContinuation(intent);
+  const { link, model, precedent, tools } = context;
+  const { entry, sender } = attempt;
+  const { config, context: own, metadata, interruptBefore, interruptAfter, durability, command } = entry.options;
+  const answer = entry.kind === 'answer' ? entry : undefined;
+  const answers = answer && !isUsers(answer) ? await tools.run(answer, sender, claim, signal) : answer?.answers;
+  await claim.take('thread', signal);
+  const strategy = await makeWay(context, attempt, start.key, signal);
+  const continues = isContinuation(entry);
   const continued = continues ? await precedent.settingsAt(model.head, link, signal) : undefined;
-  const askedAt = await checkQuestions(link, intent, start.checkpointId, signal).catch((problem) => {
-    // Some servers never give the state of a stateless graph that is paused, and refuse a late answer themselves.
-    if (model.run.isStateless && toStreamError(problem).status === 500) return undefined;
-    throw problem;
-  });
-  const layers = [intent.defaults, continued ?? {}, { config, context: own }];
+  const askedAt = await checkStanding(context, entry, signal);
+  claim.check();
+  const layers = [entry.defaults, continued ?? {}, { config, context: own }];
   const spec: RunSpec = {
     ...start,
     ...mergeSettings(layers),
     layers,
-    input: inputOf(context, turn, start.input),
+    input: inputOf(context, attempt, start.input),
     command: answers || command ? { answers, goto: command?.goto } : undefined,
     continues,
     strategy,
@@ -68,15 +62,29 @@ export async function prepareRequest(
   return { spec, askedAt };
 }
 
+/** @param snapshot For a run that is joined: the state to catch up with. */
+export function beginRun({ model }: Parts, { entry, found }: Attempt, snapshot: Snapshot | undefined): void {
+  const runId = runIdOf(entry);
+  // A run that finds the thread paused, and brings no message, is most likely its resume.
+  const seemsResume = !entry.messages.length && tasksOf(snapshot).length > 0 && snapshot!.runId !== runId;
+  model.begin({
+    runId: runId ?? null,
+    continues: runId ? seemsResume : isContinuation(entry),
+    catchesUp: !!snapshot,
+    update: entry.input ?? undefined,
+    answered: found?.answered ?? answeredBy(entry),
+  });
+}
+
 /** For a run of which only the id is known. One that is over is not replayed, as that would rewind the view. */
 export async function prepareJoin(
   { link, model }: Parts,
-  { submission, isRetry }: Turn,
+  { entry }: Attempt,
   signal: AbortSignal,
 ): Promise<{ end?: RunEnd; snapshot?: Snapshot }> {
   // A retry can do with polling the run.
-  if (!link.can('join') && !(isRetry && link.can('getRun'))) throw link.backendOf().lacks('join');
-  const run = link.can('getRun') ? await link.call('getRun', { runId: submission.runId! }, signal) : undefined;
+  if (!link.can('join') && !(entry.isRetry && link.can('getRun'))) throw link.backendOf().lacks('join');
+  const run = link.can('getRun') ? await link.call('getRun', { runId: runIdOf(entry)! }, signal) : undefined;
   if (run?.end || !link.can('snapshot')) return { end: run?.end };
   const snapshot = await link.call('snapshot', {}, signal);
   model.adopt(snapshot, 'running');
@@ -84,14 +92,20 @@ export async function prepareJoin(
 }
 
 /** Not every server honours a strategy, so it is applied here to runs that this page does not follow. */
-async function makeWay(parts: Parts, turn: Turn, key: string, signal: AbortSignal): Promise<MultitaskStrategy> {
+async function makeWay(
+  parts: Parts,
+  { entry, sender }: Attempt,
+  key: string,
+  signal: AbortSignal,
+): Promise<MultitaskStrategy> {
   const { link } = parts;
-  const { intent } = turn.submission;
-  const strategy = intent.options.multitaskStrategy ?? turn.sender.multitaskStrategy;
+  const strategy = entry.options.multitaskStrategy ?? sender.multitaskStrategy;
   const mayHaveRuns = link.exists && link.can('activeRuns');
-  await ensureThread(parts, turn, signal);
+  // An edit of the first message has cut it from the view, and is no first message.
+  await ensureThread(parts, sender, isFork(entry) && link.exists ? { ...entry, messages: [] } : entry, signal);
   // Behind another run, an answer would meet whatever that run leaves.
-  if (isLiveAnswer(intent)) return 'reject';
+  if (isLiveAnswer(entry)) return 'reject';
+  if (strategy === 'enqueue' && mayHaveRuns) await checkNoRun(link, signal, key);
   if (strategy === 'enqueue' || !mayHaveRuns) return strategy;
   for (const run of await link.call('activeRuns', {}, signal)) {
     if (run.key === key) break;
@@ -101,35 +115,20 @@ async function makeWay(parts: Parts, turn: Turn, key: string, signal: AbortSigna
   return strategy;
 }
 
-/** A server ignores an answer that comes too late, or applies it to the node's next question. So it is asked first. */
-async function checkQuestions(
-  link: Link,
-  intent: Intent,
-  checkpointId: string | undefined,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  if (intent.kind !== 'answer' || isFork(intent) || !link.can('snapshot')) return undefined;
-  // Runs before the state, which does not show an answer until its run has ended. Not every server lists them.
-  if ((await link.call('activeRuns', {}, signal).catch(() => [])).length) throw busyError();
-  const head = await reviewed(link, await link.call('snapshot', { checkpointId }, signal), signal);
-  // A state that does not list its tasks cannot tell.
-  if (head.tasks && !areAsked(intent.questions!, { interrupts: interruptsOf(head), head })) throw alreadyAnswered();
-  return head.checkpointId;
-}
-
 /** An answer that the server lost is sent again with the next run, unless the user has answered otherwise since. */
 function headOf({ model: { head }, outbox }: Parts): Snapshot | undefined {
-  const { reconsidered } = outbox.shelf;
+  const reconsidered = outbox.failed.flatMap((entry) =>
+    entry.input || runIdOf(entry) ? [] : (answeredBy(entry) ?? []),
+  );
   const tasks = head?.tasks?.map(({ lostAnswers, ...task }) =>
     lostAnswers ? { ...task, lostAnswers: filterKeys(lostAnswers, (id) => !reconsidered.includes(id)) } : task,
   );
   return head && { ...head, tasks };
 }
 
-function inputOf({ model }: Parts, { submission: { intent }, sender }: Turn, input: Values | null): Values | null {
-  const startsTurn = intent.kind !== 'answer' && intent.kind !== 'continue' && intent.messages.length > 0;
-  if (!input || !startsTurn || !sender.closeToolCalls) return input;
-  return withClosedCalls(input, intent.messages, model.conversation, isFork(intent) ? [] : pendingWritesOf(model.head));
+function inputOf({ model }: Parts, { entry, sender }: Attempt, input: Values | null): Values | null {
+  if (!input || !startsTurn(entry) || !sender.closeToolCalls) return input;
+  return withClosedCalls(input, entry.messages, model.conversation, isFork(entry) ? [] : pendingWritesOf(model.head));
 }
 
 /** Later layers win, within `configurable` and `metadata` too. */

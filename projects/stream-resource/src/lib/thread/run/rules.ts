@@ -5,7 +5,7 @@ import type { StreamResourceError } from '../../protocol/error';
 import type { RunOutcome } from '../../protocol/progress';
 
 /** What came of one connection. */
-export interface Attempt {
+export interface Reading {
   end?: RunEnd | undefined;
   /** The end was asked for, and did not come with the events. */
   isAsked?: boolean;
@@ -30,8 +30,8 @@ export interface Attempt {
 export type NextStep = 'fail' | 'finish' | 'rejoin' | 'ask' | 'wait';
 
 /** For a connection that has ended without the run's end. */
-export function afterConnection(attempt: Attempt, canAsk: boolean, canJoin: boolean): NextStep {
-  const { failure, place, isQuiet, isWoken } = attempt;
+export function afterConnection(reading: Reading, canAsk: boolean, canJoin: boolean): NextStep {
+  const { failure, place, isQuiet, isWoken } = reading;
   if (!failure) return !canAsk ? 'finish' : isWoken ? 'rejoin' : 'ask';
   if (!canRecover(failure, canAsk, canJoin)) return 'fail';
   // A quiet tool is healthy, so its stream is replaced unseen. Silence in mid-answer is more likely a fault.
@@ -45,7 +45,7 @@ function canRecover({ retryable, code }: StreamResourceError, canAsk: boolean, c
 }
 
 /** Whether the server may still hold events of a run that is over: its stream broke, or stopped in mid-step. */
-export function mayHoldMore({ place, failure }: Attempt, wasOverBefore: boolean): boolean {
+export function mayHoldMore({ place, failure }: Reading, wasOverBefore: boolean): boolean {
   return place ? place !== 'between-steps' : !!failure && !wasOverBefore;
 }
 

@@ -1,18 +1,20 @@
 import type { Snapshot } from '../../backend/snapshot';
 import { type StreamResourceError, toStreamError } from '../../protocol/error';
 import type { RunOutcome } from '../../protocol/progress';
-import { isEqual } from '../../state/share';
-import { interruptsOf } from '../../state/tasks';
 import { childController } from '../abort';
 import { Backoff } from '../backoff';
 import { verifyCheckpoint } from '../branches/fork';
 import { reviewed } from '../branches/shown-state';
-import { busyError } from '../errors';
-import { checkpointIdIn } from '../outbox/intent';
-import type { Turn } from '../outbox/turn';
+import { OUT_OF_DATE, UNSEEN_PAUSE, unseenPause } from '../errors';
+import { mayBeGoing } from '../outbox/delivery';
+import type { Attempt } from '../outbox/outbox';
+import { checkpointIdIn, isWrite } from '../outbox/rules';
+import type { Parts } from '../parts';
+import { checkNoRun, hasUnseenPause } from './check-standing';
+import { Claim } from './claim';
 import { ensureThread } from './ensure-thread';
 import { hasArrived } from './find-write';
-import type { Job, JobContext } from './job';
+import type { Ending, Job, JobContext } from './job';
 import { explainRefusal } from './last-state';
 import { showAhead } from './optimistic';
 import { isRefusal } from './rules';
@@ -25,130 +27,121 @@ export class Write implements Job {
   readonly #context: JobContext;
   /** Aborts when the write has settled. A request that has gone out is seen through all the same. */
   readonly #settled: AbortController;
+  readonly #claim: Claim;
   readonly #forksAt: string | undefined;
   readonly #checkpointId: string | undefined;
   #done = Promise.resolve();
 
   constructor(
     context: JobContext,
-    readonly turn: Turn,
+    readonly attempt: Attempt,
   ) {
     this.#context = context;
     this.#settled = childController(context.link.signal);
-    this.#forksAt = checkpointIdIn(turn.submission.intent);
+    this.#claim = new Claim(context.link, attempt.sender);
+    this.#forksAt = checkpointIdIn(attempt.entry);
     this.#checkpointId = this.#forksAt ?? context.history.viewed;
   }
 
   start(): void {
     // Only channels tell how a write merges, and at a fork not even they know what it merges into.
-    if (this.turn.sender.channels && !this.#forksAt) showAhead(this.#context, this.turn);
+    if (this.attempt.sender.channels && !this.#forksAt) showAhead(this.#context, this.attempt);
     this.#done = this.#execute();
   }
 
-  stop(): void {
-    this.#settle({ status: 'stopped' });
+  stop(): Ending {
+    return this.#end({ status: 'stopped' });
   }
 
   async #execute(): Promise<void> {
-    const { link } = this.#context;
-    const { submission } = this.turn;
+    const context = this.#context;
+    const { link, outbox, failures } = context;
     const { signal } = this.#settled;
     try {
-      if (!(await hasArrived(link, submission, 'later', signal)) && !(await this.#send(signal))) return;
-      submission.advance({ type: 'stored' });
-      await this.#showResult();
-      this.#settle({ status: 'success' });
+      await this.#claim.take('thread', signal);
+      if (!(await hasArrived(link, this.attempt.entry, 'later', signal))) await this.#send(signal);
+      outbox.deliver(this.attempt.entry, { type: 'stored' });
+      await showWritten(context, this.#forksAt).catch((problem) => {
+        // The write itself has succeeded, and must not be repeated.
+        failures.report('restore', problem, { redo: () => context.refresh() });
+      });
+      link.announceChange('write');
+      if (!signal.aborted) context.settle(this.#end({ status: 'success' }));
     } catch (problem) {
-      if (submission.mayBeGoing) link.fallBehind();
-      this.#settle({ status: 'error', error: await explainRefusal(link, toStreamError(problem), signal) });
+      await this.#fail(toStreamError(problem));
+    } finally {
+      void this.#claim.release();
     }
   }
 
-  /** Once this write has gone out, it could be taken for an earlier one that is in doubt. */
-  async #settleDoubts(signal: AbortSignal): Promise<void> {
-    const { link, outbox } = this.#context;
-    for (const other of outbox.submissions) {
-      if (other.intent.kind !== 'write' || !other.mayBeGoing) continue;
-      other.advance({ type: (await hasArrived(link, other, 'later', signal)) ? 'stored' : 'unsent' });
-    }
-  }
-
-  /** Resolves to `false` if the write has been put off. */
-  async #send(signal: AbortSignal): Promise<boolean> {
+  async #send(signal: AbortSignal): Promise<void> {
     const context = this.#context;
-    const { link } = context;
-    const { submission, sender, conflict } = this.turn;
-    const { input: values, options } = submission.intent;
-    if (link.exists && link.can('claim')) await link.call('claim', {}, signal);
+    const { link, outbox } = context;
+    const { entry, sender } = this.attempt;
     if (this.#forksAt) await verifyCheckpoint(context, this.#forksAt, signal);
-    await this.#settleDoubts(signal);
-    const head = link.exists && link.can('snapshot') ? await link.call('snapshot', {}, signal) : undefined;
-    if (head && !this.#checkpointId && (await this.#isUnexpected(head, signal))) {
-      if (conflict) throw conflict;
-      return this.#postpone(busyError());
+    // Once this write has gone out, it could be taken for an earlier one that is in doubt.
+    for (const other of [...outbox.failed, ...outbox.waiting].filter((other) => isWrite(other) && mayBeGoing(other))) {
+      outbox.deliver(other, { type: (await hasArrived(link, other, 'later', signal)) ? 'stored' : 'unsent' });
     }
-    await ensureThread(context, this.turn, signal);
+    const head = await fetchHead(link, signal);
+    if (head && !this.#checkpointId && (await hasUnseenPause(link, head, entry.passes, signal))) throw unseenPause();
+    this.#claim.check();
+    await ensureThread(context, sender, entry, signal);
+    const mark = head?.checkpointId ?? '';
+    await outbox.stored.saveAsInDoubt(entry, mark);
     signal.throwIfAborted();
-    submission.advance({ type: 'sent', mark: head?.checkpointId ?? '' });
+    outbox.deliver(entry, { type: 'sent', mark });
     try {
-      await link.call('write', { values, asNode: options.asNode, checkpointId: this.#checkpointId }, undefined, sender);
+      const request = { values: entry.input, asNode: entry.options.asNode, checkpointId: this.#checkpointId };
+      await link.call('write', request, undefined, sender);
     } catch (problem) {
-      if (isRefusal(toStreamError(problem))) submission.advance({ type: 'unsent' });
-      if (!(await hasArrived(link, submission, 'at-once', link.signal).catch(() => false))) throw problem;
-    }
-    return true;
-  }
-
-  /** Another client's run may have paused, and the write would erase an approval that this user has not seen. */
-  async #isUnexpected(head: Snapshot, signal: AbortSignal): Promise<boolean> {
-    if (this.turn.expects?.(head) === false) return true;
-    const seen = this.turn.passes ?? [];
-    const hasUnseen = (snapshot: Snapshot): boolean =>
-      interruptsOf(snapshot).some((asked) => !seen.some((other) => isEqual(other, asked)));
-    return hasUnseen(head) && hasUnseen(await reviewed(this.#context.link, head, signal));
-  }
-
-  async #showResult(): Promise<void> {
-    const { link, model, history, failures } = this.#context;
-    const wasPaused = model.isPaused && !this.#forksAt;
-    try {
-      const fetch = async (): Promise<Snapshot> => reviewed(link, await link.call('snapshot', {}));
-      const snapshot = await new Backoff(link, link.signal).repeat(fetch, FETCH_ATTEMPTS);
-      model.adopt(snapshot, this.#forksAt ? 'elsewhere' : 'idle');
-      if (this.#checkpointId) history.reset();
-      // A server may drop the question with the write. Its step is still to be done, and sends go on waiting for that.
-      if (wasPaused) model.pauseAtBreakpoint();
-      if (!model.interrupts.length) model.conversation.overlay.remove((draft) => draft.isPaused);
-    } catch (problem) {
-      // The write itself has succeeded, and must not be repeated.
-      link.fallBehind();
-      failures.report('restore', problem, { redo: () => this.#context.refresh() });
+      if (isRefusal(toStreamError(problem))) outbox.deliver(entry, { type: 'unsent' });
+      if (!(await hasArrived(link, this.attempt.entry, 'at-once', link.signal).catch(() => false))) throw problem;
     }
   }
 
-  #postpone(conflict: StreamResourceError): false {
-    if (this.#endView()) this.#context.postpone(conflict);
-    return false;
+  async #fail(failure: StreamResourceError): Promise<void> {
+    const { link, postpone, settle } = this.#context;
+    const { signal } = this.#settled;
+    const { entry, conflict } = this.attempt;
+    if (mayBeGoing(entry)) link.fallBehind();
+    const error = await explainRefusal(link, failure, signal);
+    if (signal.aborted) return;
+    const ending = this.#end({ status: 'error', error });
+    if (error.reason === OUT_OF_DATE || (error.reason === UNSEEN_PAUSE && !conflict)) postpone(error);
+    else settle(ending);
   }
 
-  /** Returns `false` if it had ended before. */
-  #endView(): boolean {
-    const { conversation } = this.#context.model;
-    if (this.#settled.signal.aborted) return false;
+  #end(outcome: RunOutcome): Ending {
+    const { model, history } = this.#context;
     this.#settled.abort();
-    conversation.dropOptimistic();
-    conversation.overlay.remove((draft) => !draft.isPaused);
-    return true;
-  }
-
-  #settle(outcome: RunOutcome): void {
-    const { link, history, settle } = this.#context;
-    const { submission } = this.turn;
+    model.conversation.dropOptimistic();
+    model.conversation.overlay.remove((draft) => !draft.isPaused);
     const close = async (): Promise<void> => {
       await this.#done;
-      await history.catchUp(submission.delivery.state === 'unsent' ? 0 : 1);
-      if (submission.isStored) link.announceChange('write');
+      await history.catchUp(this.attempt.entry.delivery.state === 'unsent' ? 0 : 1);
     };
-    if (this.#endView()) settle({ outcome, close });
+    return { outcome, close };
   }
+}
+
+/** The state that a write goes over. Throws if a run is at work on it. */
+export async function fetchHead(link: Parts['link'], signal: AbortSignal): Promise<Snapshot | undefined> {
+  await checkNoRun(link, signal);
+  return link.exists && link.can('snapshot') ? link.call('snapshot', {}, signal) : undefined;
+}
+
+/** Shows the state after a write. */
+export async function showWritten({ link, model, history }: Parts, forksAt?: string): Promise<void> {
+  const wasPaused = model.isPaused && !forksAt;
+  const fetch = async (): Promise<Snapshot> => reviewed(link, await link.call('snapshot', {}));
+  const snapshot = await new Backoff(link, link.signal).repeat(fetch, FETCH_ATTEMPTS).catch((problem) => {
+    link.fallBehind();
+    throw problem;
+  });
+  model.adopt(snapshot, forksAt ? 'elsewhere' : 'idle');
+  if (forksAt ?? history.viewed) history.reset();
+  // A server may drop the question with the write. Its step is still to be done, and sends go on waiting for that.
+  if (wasPaused) model.pauseAtBreakpoint();
+  if (!model.interrupts.length) model.conversation.overlay.remove((draft) => draft.isPaused);
 }

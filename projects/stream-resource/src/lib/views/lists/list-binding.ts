@@ -11,9 +11,9 @@ import {
 } from '@angular/core';
 import { signedOut, usageError } from '../../protocol/error';
 import type { MaybeSignal } from '../../resource/options';
-import { SHARED_PAGE } from '../../resource/page';
+import { PAGE } from '../../resource/page';
 import { userKeyOf, watchUser } from '../../resource/sessions';
-import { apiUrlOf, createTransport, injectorOf, read, resolveSettings } from '../../resource/settings';
+import { apiUrlOf, checkUserKey, createTransport, injectorOf, read, resolveSettings } from '../../resource/settings';
 import { HANDOVER, type Settings } from '../../resource/tokens';
 import { isEqual } from '../../state/share';
 import { easingOff, Poller } from '../poller';
@@ -67,6 +67,7 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
       throw usageError(`pageSize is ${this.#pageSize}. Give a whole number of at least 1.`);
     }
     this.injector = injectorOf(spec.options, spec.name);
+    checkUserKey(this.injector, spec.options, spec.assistantId);
     this.#zone = this.injector.get(NgZone);
     this.#recovery = new Poller(
       this.injector,
@@ -154,7 +155,7 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
 
   #startOver(settings: Settings, query: Query, search: string, identity: unknown): Promise<void> {
     const { injector } = this;
-    const { isServer } = injector.get(SHARED_PAGE);
+    const { isServer } = injector.get(PAGE);
     const handover = injector.get(HANDOVER, null);
     const user = this.#userFor(userKeyOf(settings));
     const isSameUser = watchUser(settings);
@@ -202,7 +203,7 @@ export class ListBinding<Item, Query, Source extends ListSource<Item>> {
 
   #outside<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.#zone.runOutsideAngular(() => untracked(work));
-    if (this.injector.get(SHARED_PAGE).isServer) void done.finally(this.injector.get(PendingTasks).add());
+    if (this.injector.get(PAGE).isServer) void done.finally(this.injector.get(PendingTasks).add());
     return done;
   }
 }
