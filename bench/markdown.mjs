@@ -25,6 +25,7 @@ const TEXTS = [
   ['Open formulas', '', '\\('],
   ['Open blocks of formulas', '', 'a \\[\n'],
   ['Prices', '', '$a '],
+  ['Stars', '', '*'],
   ['Open code', '', '`a ``b '],
   ['Bars in formulas', 'a|b\n-|-\n', '\\(|$a'],
   ['Footnotes', '', '[^1]: a[^'],

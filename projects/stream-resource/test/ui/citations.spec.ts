@@ -66,7 +66,7 @@ describe('the mark of a citation', () => {
     ['Run `ng ¦serve` now', 'Run ng serve[1] now'],
     ['One\n\n---\n\n2. ¦Two', 'One[1]Two'],
     ['| a |\n|---|\n| b |¦', 'ab[1]'],
-    ['At https://a.test/¦x on', 'At https://a.test/x[1] on'],
+    ['At https://¦a.test/x on', 'At https://a.test/x[1] on'],
     ['See [the ¦long page](https://a.test) on', 'See the long page[1] on'],
     ['See [it](https://a.¦test/b.c) on', 'See it[1] on'],
     ['```\na\n```¦\n\nOn', 'Copy codeaOn'],

@@ -70,10 +70,13 @@ describe('a formula', () => {
     expect(markdown()(text).textContent).toContain(tex);
   });
 
-  it('may open with $$ at the end of a line of text', () => {
-    withMath();
-    expect(texts(streamed(`The loss is: $$\n${tex}\n$$`), '.sr-display')).toEqual([tex]);
-  });
+  it.each([`The loss is: $$\n${tex}\n$$`, `It is $$${tex}$$.`, `It is \\[ ${tex} \\].`])(
+    'may open after words in %j',
+    (text) => {
+      withMath();
+      expect(texts(streamed(text), '.sr-display')).toEqual([tex]);
+    },
+  );
 
   it.each(['$HOME/$USER', '$dir/$name', '${A}_${B}', '$PATH:$HOME', 'US$20 and 30$', '$20 and 30$', '$5-$6'])(
     'is not %s',

@@ -37,9 +37,10 @@ function placeAt(text: string, end: number): number {
   }
   if (place <= 0) return 0;
   while (/[\s|]/.test(text[place - 1]!)) place--;
-  const after = text.slice(place, place + 500);
-  const isInAddress = /\]\([^\s)]*$/.test(text.slice(Math.max(place - 500, 0), place));
-  return place + ((isInAddress ? /^[^\s)]*\)/ : REST_OF_WORD).exec(after)?.[0].length ?? 0);
+  const [before, after] = [text.slice(Math.max(place - 500, 0), place), text.slice(place, place + 500)];
+  const rest = /\]\([^\s)]*$/.test(before) ? /^[^\s)]*\)/ : /:\/\/[!-(*-~]*$/.test(before) ? /^[!-~]*/ : REST_OF_WORD;
+  // In the middle of an address, a mark would make a link to another host.
+  return place + (rest.exec(after)?.[0].length ?? 0);
 }
 
 export function withoutMarks(text: string): string {

@@ -90,7 +90,7 @@ function withoutLastMarks(source: string): string {
 function openMarksIn(text: string): string[] {
   const open: string[] = [];
   for (const { 0: run, index } of text.matchAll(INLINE_SYNTAX)) {
-    if (!/^[*_~]/.test(run)) continue;
+    if (!/^[*_~]{1,6}$/.test(run)) continue;
     const [before, after] = [text[index - 1] ?? ' ', text[index + run.length] ?? ' '];
     const canClose = /\S/.test(before) && !(run[0] === '_' && isWord(after));
     // `snake_case` and `2*3` open nothing.

@@ -35,10 +35,10 @@ export function blockFormula(state: StateBlock, start: number, end: number, sile
   const first = lineAt(state, start).trimEnd();
   if (!first.includes('$$') && !first.includes('\\[')) return false;
   const opening = [...first.matchAll(CLOSED_OR_OPENING)].find((match) => match[2]);
-  if (!opening || (opening.index > 0 && opening.index < first.length - 2)) return false;
+  if (!opening) return false;
   const closer = opening[0] === '$$' ? '$$' : '\\]';
-  // "Price: $$" ends many a line, so such a formula needs its closing mark at the start of one.
-  const mayBePrice = opening.index > 0 && closer === '$$';
+  // After words, `$$` may be a price range and `\[` a bracket, until the closing mark has come.
+  const isInDoubt = opening.index > 0 && !first.endsWith('\\[');
 
   const lines = [first];
   let isClosed = false;
@@ -46,10 +46,10 @@ export function blockFormula(state: StateBlock, start: number, end: number, sile
     const line = lineAt(state, start + lines.length);
     if (line ? /(^|[^\\])\\\[|^```/.test(line) : first !== opening[0]) return false;
     isClosed = line.includes(closer);
-    if (isClosed && mayBePrice && !line.startsWith(closer)) return false;
+    if (isInDoubt && /\s\$\$/.test(line)) return false;
     lines.push(line);
   }
-  if (!isClosed && (mayBePrice || !state.env['isGrowing'] || end < state.eMarks.length - 1)) return false;
+  if (!isClosed && (isInDoubt || !state.env['isGrowing'] || end < state.eMarks.length - 1)) return false;
   if (silent) return true;
 
   state.line = start + lines.length;
