@@ -1,5 +1,8 @@
+import { signal } from '@angular/core';
 import type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from 'stream-resource';
 import { questions, tab, texts, user } from '../branches/tab';
+import { eventually } from '../support/eventually';
+import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { itOnJs, server } from '../support/server';
 
@@ -122,4 +125,30 @@ describe("createAgent's human-in-the-loop middleware", () => {
       expect(agent.interrupts()).toEqual([]);
     }
   });
+});
+
+it.each([false, true])(
+  "an answer takes the ref's present settings, under what submit() gave (reloaded: %s)",
+  async (reloads) => {
+    const proxy = await startProxy();
+    const context = signal<object>({ page: 'orders', row: 1, plan: 'free' });
+    const options = { assistantId: 'interrupt', apiUrl: proxy.url, context };
+    let agent = page().open(options);
+    await agent.submit(user('go'), { context: { plan: 'pro' } });
+    if (reloads) agent = page().open({ ...options, threadId: agent.threadId() });
+    await eventually(() => !!agent.interrupt());
+    context.set({ page: 'form', plan: 'free' });
+    await agent.submit(null, { resume: true });
+    expect(proxy.requests(ROUTES.startRun)[1].body.context).toEqual({ page: 'form', plan: 'pro' });
+  },
+);
+
+it("a browser tool's result takes the context that the tool has made, and a queued message keeps its own", async () => {
+  const proxy = await startProxy();
+  const context = signal({ page: 'orders' });
+  const browserTools = { get_location: () => context.set({ page: 'form' }) };
+  const agent = page().open({ assistantId: 'browser_tools', apiUrl: proxy.url, context, browserTools });
+  await Promise.all([agent.submit(user('where')), agent.submit(user('where'))]);
+  const pages = proxy.requests(ROUTES.startRun).map(({ body }) => body.context.page);
+  expect(pages).toEqual(['orders', 'form', 'orders', 'form']);
 });

@@ -33,9 +33,20 @@ describe('a write and an approval', () => {
     expect([ref.queue().length, writes(proxy)]).toEqual([1, []]);
   });
 
-  it('that the user sees: it goes at once, and the question is asked again when the run continues', async () => {
+  it('that the user sees: it is refused, and stays unsent', async () => {
+    const { proxy, ref } = await afterTurn('project_agent');
+    const { error } = await ref.updateState({ progress: 7 });
+    expect(error).toMatchObject({ code: 'busy', message: expect.stringContaining('command.update') });
+    expect({ asked: questions(ref), writes: writes(proxy), unsent: ref.unsent().length }).toEqual({
+      asked: ['Approve the plan?'],
+      writes: [],
+      unsent: 1,
+    });
+  });
+
+  it('that the user sees: with asNode it goes at once, and the question is asked again when the run continues', async () => {
     const { ref, again } = await afterTurn('project_agent');
-    expect(await ref.updateState({ progress: 7 })).toEqual({ status: 'success' });
+    expect(await ref.updateState({ progress: 7 }, { asNode: 'planner' })).toEqual({ status: 'success' });
     const view = (one) => [texts(one), one.value().progress, one.interrupts(), one.nextNodes()];
     expect(view(ref)).toEqual(view(await again()));
     expect(ref.value().progress).toBe(7);

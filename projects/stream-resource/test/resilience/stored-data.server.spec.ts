@@ -32,9 +32,13 @@ describe('what is written', () => {
     expect((await server.request(`/threads/${ref.threadId()}`)).metadata).toMatchObject(thread);
 
     const [plain, fork] = posts(proxy).map(({ body }) => body);
-    expect(plain.config.metadata).toEqual({ stream_resource_key: UUID });
+    expect(plain.config.metadata).toEqual({ stream_resource_key: UUID, stream_resource_given: '[]' });
     expect(plain.metadata).toEqual({ own: 1, ...plain.config.metadata });
-    expect(fork.metadata).toEqual({ stream_resource_key: UUID, stream_resource_fork: fork.checkpoint.checkpoint_id });
+    expect(fork.metadata).toEqual({
+      ...plain.config.metadata,
+      stream_resource_key: UUID,
+      stream_resource_fork: fork.checkpoint.checkpoint_id,
+    });
     expect(fork.config.metadata).toEqual(fork.metadata);
     expect(fork.metadata.stream_resource_key).not.toBe(plain.metadata.stream_resource_key);
     expect(await server.runs(ref.threadId())).toMatchObject([

@@ -28,7 +28,7 @@ describe('the component', () => {
 
   it('is <sr-chat>, or with --plain a template of its own', async () => {
     const [kit, plain] = [await generate(await shop()), await generate(await shop(), { plain: true })];
-    expect(kit.readContent(`${APP}/chat/chat.html`)).toBe('<sr-chat [agent]="agent" />\n');
+    expect(kit.readContent(`${APP}/chat/chat.html`)).toMatch(/New chat.*<sr-chat \[agent\]="agent" \/>/s);
     expect(kit.readContent(`${APP}/chat/chat.ts`)).toContain("from 'stream-resource/ui'");
     expect(plain.readContent(`${APP}/chat/chat.html`)).toContain('agent.messages()');
     expect(plain.readContent(`${APP}/chat/chat.ts`)).not.toContain('stream-resource/ui');

@@ -60,7 +60,7 @@ describe('toolCalls', () => {
 });
 
 it('closeToolCalls closes a call whose approval the user passes by', async () => {
-  const agent = await tab('approval', { closeToolCalls: true }).refresh(await server.seed('approval', 'one'));
+  const agent = await tab('approval').refresh(await server.seed('approval', 'one'));
   await agent.submit(user('two'));
   expect(agent.messages().map(({ type }) => type)).toEqual(['human', 'ai', 'tool', 'human', 'ai']);
   expect(statuses(agent)).toEqual(['send_email cancelled', 'send_email interrupted']);
@@ -80,15 +80,22 @@ describe('after a stop in the middle of a tool', () => {
     return { agent: chat.agent, stored: await server.messages(chat.agent.threadId()) };
   }
 
-  it('the calls stay open by default', async () => {
-    const { agent, stored } = await stopThenSend('slow_tool', {}, true);
+  it('the calls stay open with closeToolCalls: false, and the next send without it closes them in their place', async () => {
+    const { agent, stored } = await stopThenSend('slow_tool', { closeToolCalls: false }, true);
     expect(stored.map(({ type }) => type)).toEqual(['human', 'ai', 'human', 'ai', 'human', 'ai']);
     expect(statuses(agent)).toEqual(['add cancelled', 'wait cancelled']);
+
+    const mended = await tab('slow_tool').refresh(agent.threadId());
+    await mended.submit(user('hello'));
+    const after = await server.messages(agent.threadId());
+    expect(after.map(({ type }) => type).join(' ')).toBe('human ai tool tool human ai human ai human ai');
+    expect(after.filter(({ type }) => type !== 'tool').slice(0, 6)).toEqual(stored);
+    expect(texts(mended)).toEqual(await server.texts(agent.threadId()));
   });
 
   it.each(['slow_tool', 'slow_tool_agent'])('closeToolCalls gives each call of %s one result', async (graph) => {
     const runs = [false, true].map(async (refreshes) => {
-      const { agent, stored } = await stopThenSend(graph, { closeToolCalls: true }, refreshes);
+      const { agent, stored } = await stopThenSend(graph, {}, refreshes);
       expect(stored.map(({ type }) => type)).toEqual(['human', 'ai', 'tool', 'tool', 'human', 'ai', 'human', 'ai']);
       expect(stored.slice(2, 4).map((result) => result.tool_call_id)).toEqual(stored[1].tool_calls.map(({ id }) => id));
       // A ToolNode stores its results together, so it loses the one that had finished.

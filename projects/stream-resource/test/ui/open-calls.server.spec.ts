@@ -7,7 +7,7 @@ import { server } from '../support/server';
 import { chatOnServer } from './on-server';
 
 describe.each(PROVIDERS)('through %s', (provider) => {
-  async function calling(tool: string, options = { closeToolCalls: true }) {
+  async function calling(tool: string, options = {}) {
     const { config } = await strictProvider(provider, tool);
     const page = await chatOnServer('provider_agent', { config, ...options });
     await page.chat.send('Go');

@@ -46,7 +46,6 @@ export function chatAgent(options: Pick<StreamResourceOptions, 'onFinish' | 'sho
     assistantId: chosenAssistant(),
     ...routeThread({ queryParam: 'thread' }),
     browserTools: { get_time_zone: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
-    closeToolCalls: true,
     ...options,
   });
   routeBranch(agent);

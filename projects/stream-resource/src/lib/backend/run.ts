@@ -7,6 +7,8 @@ import type { Snapshot } from './snapshot';
 export interface RunSettings {
   config?: RunConfig | undefined;
   context?: object | undefined;
+  /** The keys of those two, and of `config.configurable`, that a `submit()` gave. Absent if that is not known. */
+  givenNames?: readonly string[] | undefined;
   /** The server has stored `context` and `config.configurable` as one. */
   isOneContext?: boolean;
 }

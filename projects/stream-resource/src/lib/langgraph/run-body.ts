@@ -2,7 +2,7 @@ import type { RunSpec } from '../backend/run';
 import { filterKeys, type Values } from '../protocol/json';
 import type { RunBody } from '../protocol/wire';
 import { withPythonMessages } from './python-messages';
-import { RUN_FORK, RUN_KEY } from './stored-metadata';
+import { RUN_FORK, RUN_GIVEN, RUN_KEY } from './stored-metadata';
 
 /** Has the form of an interrupt's id, and is none. */
 const NO_INTERRUPT = '0'.repeat(32);
@@ -20,7 +20,12 @@ export interface RunTarget {
 export function runBody(target: RunTarget, spec: RunSpec): RunBody {
   const { config, checkpointId } = spec;
   const input = withPythonMessages(spec.input, target.messagesKey);
-  const marks = { [RUN_KEY]: spec.key, ...(checkpointId && { [RUN_FORK]: checkpointId }) };
+  const hasSettings = spec.context ?? Object.values(config ?? {}).some((value) => value !== undefined);
+  const marks = {
+    [RUN_KEY]: spec.key,
+    ...(hasSettings && { [RUN_GIVEN]: JSON.stringify(spec.givenNames) }),
+    ...(checkpointId && { [RUN_FORK]: checkpointId }),
+  };
   const command = commandOf(spec, input);
   // Aegra refuses a null input without a checkpoint, and a paused Python subgraph starts over with one.
   const head = command || input ? undefined : {};

@@ -1,10 +1,10 @@
 import type { RunEnd } from '../backend/agent-event';
 import type { RunRecord, RunSettings } from '../backend/run';
 import { toStreamError, unlessMissing } from '../protocol/error';
-import { asString, filterKeys, isRecord, type Values } from '../protocol/json';
+import { asString, filterKeys, isRecord, parseJson, type Values } from '../protocol/json';
 import type { RunInfo } from '../protocol/wire';
 import type { Client } from './client';
-import { readMark, RUN_FORK, RUN_KEY } from './stored-metadata';
+import { readMark, RUN_FORK, RUN_GIVEN, RUN_KEY } from './stored-metadata';
 
 /** The JS server cannot page its list of runs, so it is asked for in one piece. */
 export const RUN_LIST_LIMIT = 1000;
@@ -102,5 +102,6 @@ function settingsOf(run: RunInfo): RunSettings {
   const isFilled = (_: string, value: unknown): boolean =>
     value != null && (typeof value !== 'object' || Object.keys(value).length > 0);
   const settings = { config: filterKeys({ configurable, tags, recursion_limit }, isFilled), context };
-  return { ...filterKeys(settings, isFilled), isOneContext };
+  const given = parseJson(readMark(run, RUN_GIVEN) ?? '');
+  return { ...filterKeys(settings, isFilled), givenNames: Array.isArray(given) ? given : undefined, isOneContext };
 }

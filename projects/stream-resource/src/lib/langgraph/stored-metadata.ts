@@ -8,11 +8,13 @@ import { fileNameOf } from '../state/attachments';
 export const RUN_KEY = 'stream_resource_key';
 /** On a run that names a checkpoint: that checkpoint's id. */
 export const RUN_FORK = 'stream_resource_fork';
+/** On a run: a JSON list of the keys of its `config` and `context` that a `submit()` gave, and not the ref. */
+export const RUN_GIVEN = 'stream_resource_given';
 
 const TITLE_LENGTH = 60;
 
 /** Aegra lists a run's `config`, but not its `metadata`. */
-export function readMark(run: RunInfo, name: typeof RUN_KEY | typeof RUN_FORK): string | undefined {
+export function readMark(run: RunInfo, name: string): string | undefined {
   return asString(run.metadata?.[name] ?? (run.kwargs ?? run).config?.metadata?.[name]);
 }
 

@@ -53,7 +53,8 @@ export function createMember(
     reconnect: { idleMs: 20_000, maxDelayMs: 10_000, giveUpMs: 300_000, ...reconnect },
     throttleMs: throttle || 0,
     multitaskStrategy: settings.multitaskStrategy ?? 'enqueue',
-    closeToolCalls: !!settings.closeToolCalls,
+    // A protocol knows which of its calls the server wants closed, and does that itself.
+    closeToolCalls: settings.closeToolCalls ?? !('ɵbackend' in transport),
     browserTools: settings.browserTools ?? {},
     defaults: () => ({
       config: read(settings.config),

@@ -89,13 +89,13 @@ export interface StreamResourceOptions<
   showMessage?: (origin: MessageOrigin) => boolean;
   /** Least milliseconds between token updates; the first comes at once. `false` publishes every event. Default: 16. */
   throttle?: number | false;
-  /** For every run, resumes included. A run's own is merged over it, `configurable` too. */
+  /** For every run. A resume takes its present value. A run's own is merged over it, `configurable` too. */
   config?: MaybeSignal<RunConfig | undefined>;
-  /** For every run, resumes included. A run's own is merged over it. */
+  /** For every run. A resume takes its present value. A run's own is merged over it. */
   context?: MaybeSignal<object | undefined>;
   /** What a send does while a run is active. Default: `enqueue`. */
   multitaskStrategy?: MultitaskStrategy;
-  /** Answers, with the next send, each tool call that a stop left without a result. Providers refuse such threads. */
+  /** The next send gives each tool call that was cancelled a result, without which providers refuse. Default: true. */
   closeToolCalls?: boolean;
   /** How the state merges, for optimistic state and lean mode. From `stream-resource/channels`. */
   channels?: NoInfer<StateChannels<T>>;

@@ -128,7 +128,10 @@ export interface StreamResourceRef<
   setBranch(id: string): Promise<void>;
   /** Adds older checkpoints to `history()`. */
   loadMoreHistory(): Promise<void>;
-  /** Asks the server to write to the thread, through its reducers. Waits for the active run, and for its approval. */
+  /**
+   * Asks the server to write to the thread, through its reducers. Waits for the active run, and for its approval. While
+   * a LangGraph interrupt is on screen it fails with `busy`, unless it names `asNode` or a `checkpoint`.
+   */
   updateState(
     values: StateInput<T, Types> | StateWrite<StateInput<T, Types>> | null,
     options?: UpdateStateOptions,

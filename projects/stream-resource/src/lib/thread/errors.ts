@@ -20,6 +20,14 @@ export function busyError(): StreamResourceError {
   return new StreamResourceError('busy', advise('The thread has an active run.', advice));
 }
 
+export function wouldEraseQuestion(): StreamResourceError {
+  const advice =
+    ngDevMode && 'Send the values with the answer, as command.update, or give asNode to write in its place.';
+  return new StreamResourceError('busy', advise('A write would erase the question that the agent has asked.', advice), {
+    reason: 'interrupt-pending',
+  });
+}
+
 export function outOfDate(): StreamResourceError {
   return new StreamResourceError('busy', 'The thread has been changed elsewhere.', { reason: OUT_OF_DATE });
 }

@@ -2,13 +2,23 @@ import { toStreamError } from '../protocol/error';
 import type { RunOutcome } from '../protocol/progress';
 import type { Interrupt } from '../protocol/wire';
 import { EditSaver } from './edit-saver';
-import { alreadyAnswered, busyError, OUT_OF_DATE } from './errors';
+import { alreadyAnswered, busyError, OUT_OF_DATE, wouldEraseQuestion } from './errors';
 import type { Member } from './member';
 import { isGoing, isStored, runIdOf } from './outbox/delivery';
 import type { Pause, Submission } from './outbox/entry';
 import type { Attempt } from './outbox/outbox';
 import { revise } from './outbox/revise';
-import { addsInput, answerAlike, answeredBy, areRivals, isRun, isWrite, mayStart, strategyOf } from './outbox/rules';
+import {
+  addsInput,
+  answerAlike,
+  answeredBy,
+  areRivals,
+  erasesQuestion,
+  isRun,
+  isWrite,
+  mayStart,
+  strategyOf,
+} from './outbox/rules';
 import { recordEnding, refuse } from './outcomes';
 import type { Parts } from './parts';
 import { Announcer } from './run/announcer';
@@ -116,8 +126,10 @@ export class Scheduler {
     const strategy = hasRival ? strategyOf(entry, sender.multitaskStrategy) : 'enqueue';
     // A send that replaces a run does not replace the writes that were made before it.
     if (strategy === 'interrupt' || strategy === 'rollback') this.#halt(strategy, isRun);
-    const { outcome } = outbox.queue(entry, sender);
-    if (strategy === 'reject') refuse(this.context, entry, busyError());
+    // A thread that the browser keeps holds on to its questions.
+    const isHarmful = erasesQuestion(entry) && !sender.backend.settled;
+    const { outcome } = outbox.queue(isHarmful ? { ...entry, passes: undefined } : entry, sender);
+    if (strategy === 'reject' || isHarmful) refuse(this.context, entry, isHarmful ? wouldEraseQuestion() : busyError());
     this.advance();
     return outcome;
   }

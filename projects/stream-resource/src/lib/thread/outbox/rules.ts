@@ -68,6 +68,11 @@ export function mayStart(entry: Submission, pause: Pause): boolean {
   return !!passes && pause.every((interrupt) => passes.some((seen) => isEqual(seen, interrupt)));
 }
 
+/** LangGraph's JS server drops a pending `interrupt()` at a write. With `asNode` or a `checkpoint`, the app means that. */
+export function erasesQuestion(entry: Submission): boolean {
+  return isWrite(entry) && !!entry.passes?.length && !entry.options.asNode && !checkpointIdIn(entry);
+}
+
 /** Only new input competes for the thread: an answer, a write or a retry waits its turn. */
 export function strategyOf(entry: Submission, fallback: MultitaskStrategy): MultitaskStrategy {
   const competes = !entry.isRetry && (entry.kind === 'send' || isFork(entry));

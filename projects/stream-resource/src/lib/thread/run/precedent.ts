@@ -21,8 +21,8 @@ export class Precedent {
   stored(runId: string | undefined, spec: RunSpec | undefined): void {
     this.#last = undefined;
     if (!spec) return;
-    const { config, context, continues, checkpointId } = spec;
-    this.#last = { runId, settings: { config: { ...config, metadata: undefined }, context }, continues };
+    const { config, context, givenNames, continues, checkpointId } = spec;
+    this.#last = { runId, settings: { config: { ...config, metadata: undefined }, context, givenNames }, continues };
     this.#followsFork = !!checkpointId;
   }
 

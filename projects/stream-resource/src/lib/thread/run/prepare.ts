@@ -1,10 +1,10 @@
 // Gets the server ready for a run, and says what to ask of it.
 import type { RunEnd } from '../../backend/agent-event';
-import type { RunSettings, RunSpec } from '../../backend/run';
+import type { RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
-import { filterKeys, type Values } from '../../protocol/json';
+import { filterKeys } from '../../protocol/json';
 import type { MultitaskStrategy } from '../../protocol/wire';
-import { pendingWritesOf, tasksOf } from '../../state/tasks';
+import { tasksOf } from '../../state/tasks';
 import type { StartPoint } from '../branches/fork';
 import { busyError } from '../errors';
 import { runIdOf } from '../outbox/delivery';
@@ -17,6 +17,7 @@ import type { Claim } from './claim';
 import { withClosedCalls } from './close-tool-calls';
 import { ensureThread } from './ensure-thread';
 import type { JobContext } from './job';
+import { resolveRunSettings } from './settings';
 
 export interface Request {
   spec: RunSpec;
@@ -41,13 +42,14 @@ export async function prepareRequest(
   const continues = isContinuation(entry);
   const continued = continues ? await precedent.settingsAt(model.head, link, signal) : undefined;
   const askedAt = await checkStanding(context, entry, signal);
+  const closesCalls = start.input && sender.closeToolCalls && startsTurn(entry);
+  const input = closesCalls ? await withClosedCalls(context, entry, start.input!, signal) : start.input;
   claim.check();
-  const layers = [entry.defaults, continued ?? {}, { config, context: own }];
   const spec: RunSpec = {
     ...start,
-    ...mergeSettings(layers),
-    layers,
-    input: inputOf(context, attempt, start.input),
+    // A queued message keeps what it was typed with. An answer or a tool's result takes the page as it is now.
+    ...resolveRunSettings(continues ? sender.defaults() : entry.defaults, { config, context: own }, continued),
+    input,
     command: answers || command ? { answers, goto: command?.goto } : undefined,
     continues,
     strategy,
@@ -124,23 +126,4 @@ function headOf({ model: { head }, outbox }: Parts): Snapshot | undefined {
     lostAnswers ? { ...task, lostAnswers: filterKeys(lostAnswers, (id) => !reconsidered.includes(id)) } : task,
   );
   return head && { ...head, tasks };
-}
-
-function inputOf({ model }: Parts, { entry, sender }: Attempt, input: Values | null): Values | null {
-  if (!input || !startsTurn(entry) || !sender.closeToolCalls) return input;
-  return withClosedCalls(input, entry.messages, model.conversation, isFork(entry) ? [] : pendingWritesOf(model.head));
-}
-
-/** Later layers win, within `configurable` and `metadata` too. */
-function mergeSettings(layers: readonly RunSettings[]): RunSettings {
-  const merge = (pick: (layer: RunSettings) => object | undefined): Values | undefined =>
-    layers.some(pick) ? layers.reduce<Values>((merged, layer) => ({ ...merged, ...pick(layer) }), {}) : undefined;
-  return {
-    config: {
-      ...merge(({ config }) => config),
-      configurable: merge(({ config }) => config?.configurable),
-      metadata: merge(({ config }) => config?.metadata),
-    },
-    context: merge(({ context }) => context),
-  };
 }
