@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 import { noImportCycle } from './tools/eslint/no-import-cycle.mjs';
 
 const LIBRARY = 'projects/stream-resource';
-const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**', 'compat/**'];
+const TESTS = ['**/*.spec.ts', '**/*.test-d.ts', 'projects/*/test/**', 'e2e/**'];
 const TOO_NEW = [
   ...['toSorted', 'toReversed', 'toSpliced', 'canParse', 'checkVisibility', 'showPopover'].map((property) => ({
     property,

@@ -137,6 +137,28 @@ describe('an answer that comes after another', () => {
     expect([texts(ref), ref.interrupts()]).toEqual([['go', 'Proceed? "theirs"'], []]);
   });
 
+  it.each([
+    ['has ended', 'interrupt', false],
+    ['is still going', 'after_resume', false],
+    ['is still being looked for', 'interrupt', true],
+  ])('of its own, whose response was lost and whose run %s, is reported as late', async (_, graph, isEarly) => {
+    const { proxy, ref, threadId } = await afterTurn(graph, {}, 'slow');
+    let mend;
+    proxy.on(ROUTES.startRun, { forward: true, fault: 'reset', wait: async () => (mend = offline(proxy)) });
+    const approved = ref.submit(...resume('approve'));
+    await (isEarly ? eventually(() => !!mend) : approved);
+    if (graph === 'interrupt') await eventually(async () => (await server.texts(threadId)).length > 1);
+    mend();
+    expect(
+      await ref.submit(null, { resume: 'reject', interruptId: Object.keys(posts(proxy)[1].body.command.resume)[0] }),
+    ).toMatchObject(late);
+    await ref.stop();
+    expect({ reason: ref.error()?.reason, posts: posts(proxy).length }).toEqual({
+      reason: 'already-answered',
+      posts: 2,
+    });
+  });
+
   it('to a sibling still goes', async () => {
     const { ref, again } = await afterTurn('parallel_interrupts');
     const [left, right] = ref.interrupts();

@@ -188,6 +188,22 @@ describe('after a refresh', () => {
   });
 });
 
+it('a regeneration that was stopped can be reached again from the version before it', async () => {
+  let words = 1;
+  const { ref } = await afterTurn('long', { config: () => ({ configurable: { words } }) });
+  words = 3000;
+  void ref.regenerate();
+  await streaming(ref);
+  await ref.stop();
+  const stopped = rows(ref);
+  const versions = () => ref.versions(ref.messages()[1]);
+  await eventually(() => versions().branches.length === 2);
+  await ref.setBranch(versions().branches[0]);
+  expect(versions()).toMatchObject({ index: 0, branches: { length: 2 } });
+  await ref.setBranch(versions().branches[1]);
+  expect(rows(ref)).toEqual(stopped);
+});
+
 describe('a thread that another client has deleted', () => {
   it.each([
     ['a send', (ref) => ref.submit(say('two')), ['two'], 1],

@@ -73,7 +73,11 @@ export class Graph {
   }
 
   /** `POST /state`. It keeps what finished tasks wrote. The others start anew, and only on Aegra still ask. */
-  update(thread: Thread, notes: string[], checkpointId: string | undefined): Checkpoint {
+  update(
+    thread: Thread,
+    { notes = [], ...replaced }: { notes?: string[] },
+    checkpointId: string | undefined,
+  ): Checkpoint {
     const parent = this.startOf(thread, checkpointId);
     const values = parent ? valuesAt(parent) : emptyValues(thread);
     const tasks = (parent?.tasks ?? [])
@@ -83,7 +87,7 @@ export class Graph {
         if (this.world.dialect !== 'aegra' || task.answers.length) return fresh;
         return { ...fresh, interrupts: task.interrupts.map(({ value }) => ({ id: `ask-${fresh.id}`, value })) };
       });
-    const written = { ...values, notes: [...values.notes, ...notes] };
+    const written = { ...values, ...replaced, notes: [...values.notes, ...notes] };
     return this.store(thread, {
       parent,
       source: 'update',

@@ -4,7 +4,8 @@ import type { Random, World } from './world';
 const encoder = new TextEncoder();
 
 /** Whether it starts a run or writes to the state. */
-export const isChange = ({ method, url }: Request) => method === 'POST' && /\/(runs\/stream|state)$/.test(url.pathname);
+export const isChange = ({ method, url }: Request) =>
+  method === 'POST' && /\/(runs\/stream|state|agent)$/.test(url.pathname);
 
 /** A streamed response, whose bytes arrive split anywhere. The last few come late, so a cut can fall inside an event. */
 class Connection implements Socket {

@@ -128,7 +128,7 @@ export class Server {
   private update(thread: Thread, body: GraphRun['body'] & { values: { notes: string[] } }, request: Request): Reply {
     // Aegra takes the write, and the run's next step leaves it behind.
     if (this.runsOf(thread).some(isActive) && this.world.dialect !== 'aegra') return { status: 409 };
-    const checkpoint = this.graph.update(thread, body.values.notes, body.checkpoint?.checkpoint_id);
+    const checkpoint = this.graph.update(thread, body.values, body.checkpoint?.checkpoint_id);
     this.writes.push({ request, thread, checkpoint, at: Date.now() });
     return { status: 200, json: { checkpoint: { checkpoint_id: checkpoint.id } } };
   }

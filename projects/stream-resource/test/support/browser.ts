@@ -16,6 +16,7 @@ export class Browser {
   /** How long the storage takes. A page that goes in that time loses the write, as with IndexedDB. */
   storageMs = 1;
   fails: 'nothing' | 'writes' | 'everything' = 'nothing';
+  hasFailed = false;
   /** As on plain HTTP. */
   hasLocks = true;
   readonly channels = new Set<{ owner: object; target: EventTarget }>();
@@ -91,7 +92,9 @@ export class BrowserTab {
     const later = <T>(isWrite: boolean, work: () => T) =>
       new Promise<T>((resolve, reject) =>
         setTimeout(() => {
-          if (browser.fails === 'everything' || (isWrite && browser.fails === 'writes')) reject(new Error('Full'));
+          const fails = browser.fails === 'everything' || (isWrite && browser.fails === 'writes');
+          browser.hasFailed ||= fails;
+          if (fails) reject(new Error('Full'));
           else if (isOpen()) resolve(work());
         }, browser.storageMs),
       );

@@ -163,3 +163,18 @@ it('can be scripted', async () => {
   expect(agent.isLoading()).toBe(false);
   server.verify();
 });
+
+it('shows a turn that ended while an older version was on screen', async () => {
+  const { server, agents, requestsIn } = await setUp();
+  const [agent] = agents;
+  const thread = server.threads.get('a');
+  const first = thread.head.checkpoint.checkpoint_id;
+  for (const note of ['older', 'newer']) await agent.updateState({ note }, { checkpoint: first });
+  await requestsIn(1500);
+  await agent.setBranch((await server.getHistory({ threadId: 'a', limit: 2 }))[1].checkpoint.checkpoint_id);
+  expect(agent.value().note).toBe('older');
+  server.startElsewhere('a', ask('From a cron job')).end('success');
+  await requestsIn(1500);
+  await agent.setBranch('');
+  expect(agent.messages().at(-1).text).toBe('From a cron job');
+});

@@ -1,5 +1,5 @@
 import { conversationTurns } from 'stream-resource';
-import { eventually } from '../support/eventually';
+import { eventually, sleep } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
@@ -58,4 +58,22 @@ it("finds another client's runs, and does without them if they cannot be listed"
   denied.proxy.on(/runs\?limit/, { answer: { status: 403 }, times: Infinity });
   await eventually(() => denied.runIds().length === 2 && denied.proxy.requests(/runs\?limit/)[0]?.open === false);
   expect([denied.runIds(), denied.agent.error()]).toEqual([[undefined, undefined], undefined]);
+});
+
+it.each([
+  ['reload()', (agent) => agent.reload()],
+  ['the network returns', () => window.dispatchEvent(new Event('online'))],
+])('finds the run of a turn after an outage, when %s', async (_, recover) => {
+  const [proxy, threadId] = [await startProxy(), await server.seed('echo', 'go')];
+  const agent = page().open({ assistantId: 'echo', apiUrl: proxy.url, threadId });
+  await eventually(() => !agent.isLoading());
+  const [mend, before] = [proxy.on(ROUTES.any, { times: Infinity, fault: 'reset' }), proxy.requests().length];
+  const turns = conversationTurns(agent);
+  turns();
+  await eventually(() => proxy.requests().length > before && proxy.requests().every(({ open }) => !open));
+  await sleep(100);
+  mend();
+  await recover(agent);
+  const [{ run_id }] = await server.runs(threadId);
+  await eventually(() => expect(turns()[0].runId).toBe(run_id));
 });

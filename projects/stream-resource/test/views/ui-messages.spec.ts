@@ -83,3 +83,16 @@ it('reads another key, folds unreduced writes, and follows a Signal of refs', as
   chosen.set(agent);
   expect(cards()).toMatchObject([{ name: 'live' }]);
 });
+
+it('keeps the live cards for a ref that replaces another in mid-run', async () => {
+  const { server, open } = scripted();
+  const first = open({ userKey: 'ada' });
+  uiMessages(first);
+  void first.submit(ask('Go'));
+  const run = await server.expectRun();
+  await run.sendUi('progress', {}, { id: 'a' });
+  first.destroy();
+  await run.sendUi('progress', {}, { id: 'b' });
+  const cards = uiMessages(open({ userKey: 'ada', threadId: run.threadId }));
+  expect(cards().map(({ id }) => id)).toEqual(['a', 'b']);
+});

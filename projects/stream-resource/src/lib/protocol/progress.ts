@@ -30,12 +30,12 @@ export interface UnsentSubmission<Input = unknown> {
   discard(): void;
 }
 
-/** A tool call, paired with its result. The library always sets `key` and `messageKey`. */
+/** A tool call, paired with its result. */
 export interface ToolCall<Name extends string = string, Args = Record<string, unknown>> {
   /** For `track`. Unique, while some providers use an `id` again in a later turn. */
-  key?: string;
+  key: string;
   /** The `key` of the message that makes the call. */
-  messageKey?: string;
+  messageKey: string;
   id: string;
   name: Name;
   /** Grows while `status` is `streaming`, so any field may still be missing or cut short. */
@@ -61,14 +61,14 @@ export interface NodeProgress {
   status: NodeStatus;
 }
 
-/** A graph that runs inside a node or a tool call. The library always sets `label`, `toolCalls` and `interrupts`. */
+/** A graph that runs inside a node or a tool call. */
 export interface Subgraph {
   /** Its path from the root graph, each step as `node:taskId`. */
   namespace: readonly string[];
   /** The node that runs it. */
   name: string;
   /** What to call it: the name of its agent, or else of the tool or the node that runs it. */
-  label?: string;
+  label: string;
   /** The call that it serves, if it runs inside a tool. */
   toolCallId: string | undefined;
   status: NodeStatus;
@@ -77,9 +77,9 @@ export interface Subgraph {
   /** Its conversation, without the messages that it inherited. */
   messages: BaseMessage[];
   /** The calls in its `messages`. */
-  toolCalls?: ToolCall[];
+  toolCalls: ToolCall[];
   /** Those of `interrupts()` that it has raised, or a subgraph inside it. */
-  interrupts?: Interrupt[];
+  interrupts: Interrupt[];
 }
 
 /** The alternatives to a message that edits and regenerations have made. */

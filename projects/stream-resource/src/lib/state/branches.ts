@@ -125,7 +125,7 @@ export class Branches {
     return versions && versions.branches.length > 1 ? versions : undefined;
   }
 
-  #around({ node, offset }: Entry): MessageVersions {
+  #around({ node, at, offset }: Entry): MessageVersions {
     const nthIn = (adding: TreeNode, nth: number): BaseMessage | undefined =>
       adding.messages[this.tree.addedBy(adding)[nth]!];
     const agree = (a: TreeNode, b: TreeNode, nth: number): boolean =>
@@ -143,14 +143,21 @@ export class Branches {
     const placesById = new Map<string | undefined, number[]>();
     for (const rival of rivals) {
       const id = nthIn(rival, offset)?.id;
-      const same = id ? placesById.get(id)?.find((at) => agree(versions[at]!, rival, offset)) : undefined;
+      const same = id ? placesById.get(id)?.find((place) => agree(versions[place]!, rival, offset)) : undefined;
       if (same === undefined) addToGroup(placesById, id, versions.length);
       versions[same ?? versions.length] = rival;
     }
+    const unanswered = !offset && node.messages[at]!.type !== 'human' ? this.#latestBeside(node) : [];
     return {
       index: versions.findIndex((version) => agree(version, node, offset)),
-      branches: versions.map((version) => this.tree.leafOf(version).id),
+      branches: [...versions.map((version) => this.tree.leafOf(version).id), ...unanswered],
     };
+  }
+
+  /** The latest branch, if it ends where this checkpoint adds an answer, as after a regeneration that was stopped. */
+  #latestBeside(node: TreeNode): string[] {
+    const latest = this.tree.nodes.at(-1)!;
+    return this.#forkPoint(latest) === this.#forkPoint(this.tree.get(node.parentId)) ? [latest.id] : [];
   }
 
   /** For a message that is being written, or was left behind, where a fork starts. */

@@ -62,6 +62,9 @@ export class Scope implements Committed {
       status: 'running',
       value: {},
       messages: [],
+      label: name,
+      toolCalls: [],
+      interrupts: [],
     };
     outer?.inner.push(this);
   }
@@ -137,7 +140,7 @@ export class Scope implements Committed {
       value: this.#hasState ? this.values : old.value,
       messages,
       toolCalls: this.#calls.list(this.own, messages.slice(this.own.length), open, annotate),
-      interrupts: shareItems(old.interrupts ?? [], interrupts),
+      interrupts: shareItems(old.interrupts, interrupts),
     }));
   }
 }

@@ -162,9 +162,9 @@ export class LiveThread {
 
   async reload(): Promise<void> {
     this.commands.moveOn();
+    this.link.wake();
     // An active run keeps the view current, and a state fetched beside it could be older than its stream.
     if (this.link.id && !this.scheduler.active) return this.restore.start('reloading');
-    this.link.wake();
     this.parts.publisher.now();
   }
 

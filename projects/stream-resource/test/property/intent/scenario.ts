@@ -38,6 +38,8 @@ export interface Step {
 export interface Scenario extends World {
   /** The thread is in the `threadId` option, as from a URL, and so stays there for the next user. */
   namesThread: boolean;
+  /** The tabs have Web Locks and a broadcast. */
+  sharesBrowser: boolean;
   /** The page shows `history()` and `versions()`. */
   readsHistory: boolean;
   /** The first message is sent before them. */
@@ -107,6 +109,7 @@ function themed(actions: Weights<Action>, endings: Weights<NodePlan['ending']>, 
     ...habits,
     listsCommands: fc.constant(true),
     namesThread: fc.boolean(),
+    sharesBrowser: fc.boolean(),
     readsHistory: fc.constantFrom(false, false, true),
     turns: some(some(some(node, 2), 2), 2),
     script: some(move, 6).map((moves) => moves.flat()),

@@ -1,3 +1,4 @@
+import { Browser } from '../../support/browser';
 import { headOf, valuesAt } from '../checkpoints';
 import { isActive, Server } from '../server';
 import { type Story, tell } from '../story';
@@ -15,6 +16,7 @@ class Simulation {
   private readonly server: Server;
   private readonly ledger: Ledger;
   private readonly audit: Audit;
+  private readonly browser = new Browser();
   private readonly users: User[] = [];
 
   constructor(
@@ -50,7 +52,12 @@ class Simulation {
 
   private openTab(threadId: string | null): User {
     const { server, scenario, ledger, story } = this;
-    const user = new User(new Tab(server, scenario, ledger, story), server, ledger, story);
+    const user = new User(
+      new Tab(server, scenario, ledger, story, scenario.sharesBrowser ? this.browser.openTab() : undefined),
+      server,
+      ledger,
+      story,
+    );
     user.tab.load(threadId);
     this.users.push(user);
     return user;

@@ -1,5 +1,6 @@
 import { effect, signal } from '@angular/core';
 import type { BaseMessage, StreamResourceRef } from 'stream-resource';
+import type { BrowserTab } from '../../support/browser';
 import { page, type Page } from '../../support/page';
 import { Network } from '../network';
 import type { Server } from '../server';
@@ -29,6 +30,8 @@ export class Tab {
     private readonly scenario: Scenario,
     private readonly ledger: Ledger,
     private readonly story: Story,
+    /** Absent where the tabs know nothing of each other, as on two devices. */
+    private readonly browserTab?: BrowserTab,
   ) {
     this.network = new Network(server, scenario, story.random, story.trace);
     this.network.onRequest = (request) => ledger.checkRequest(request, this.visit);
@@ -48,7 +51,8 @@ export class Tab {
   load(threadId: string | null): void {
     this.threadId.set(threadId);
     this.beginVisit(threadId);
-    this.page = page();
+    // What a reload keeps is for the property test of the outbox.
+    this.page = this.browserTab?.load('reload', { storage: false }) ?? page();
     this.page.create(() => effect(() => (this.renderedFor = this.user())));
     this.mount();
   }
@@ -103,6 +107,7 @@ export class Tab {
 
   close(): void {
     this.errors.push(...this.page.errors);
+    this.browserTab?.close();
     this.page.close();
   }
 
