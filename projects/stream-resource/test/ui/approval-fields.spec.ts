@@ -1,15 +1,18 @@
+import { TestbedHarnessEnvironment } from '@angular/cdk/testing/testbed';
+import { signal } from '@angular/core';
+import { TestBed } from '@angular/core/testing';
+import { pendingApprovals, ɵparseJson, ɵwriteJson } from 'stream-resource';
+import { ApprovalCard } from 'stream-resource/ui';
+import { ApprovalHarness } from 'stream-resource/ui/testing';
 import { render } from './host';
 
-/** A chat that waits at an approval of `pay`, with its edit form open. `args` may be JSON text, as a server writes it. */
-async function editing(args: object | string, properties = {}, rest = {}) {
+/** A chat that waits at an approval of `pay`, with its edit form open. */
+async function editing(args: object, properties = {}, rest = {}) {
   const page = await render();
   const reviewConfigs = [
     { actionName: 'pay', allowedDecisions: ['approve', 'edit', 'reject'], argsSchema: { properties, ...rest } },
   ];
-  const value = { actionRequests: [{ name: 'pay', args: 'ARGS' }], reviewConfigs };
-  const data = JSON.stringify({ __interrupt__: [{ id: 'i', value }] });
-  const json = typeof args === 'string' ? args : JSON.stringify(args);
-  await (await page.start()).replay(`event: updates\ndata: ${data.replace('"ARGS"', json)}\n\n`);
+  await (await page.start()).interrupt({ actionRequests: [{ name: 'pay', args }], reviewConfigs });
   const press = async (action: string) => (await page.all(`sr-approval [data-action=${action}]`))[0].click();
   await press('edit');
   const box = async (name: string) => (await page.all(`[data-name=${name}] textarea`))[0] as HTMLTextAreaElement;
@@ -87,6 +90,21 @@ it.each([
   await press('confirm');
   expect(await texts('.sr-problem')).toEqual([problem]);
   await server.expectNoRun();
+});
+
+it("shows and sends the server's own digits of an id that the user leaves alone", async () => {
+  const args = (euros: number) => `{"order":1541815603606036481,"lines":[1541815603606036483],"euros":${euros}}`;
+  const value = ɵparseJson(`{"actionRequests":[{"name":"pay","args":${args(62)}}]}`);
+  const resumeAll = jest.fn().mockResolvedValue({ status: 'success' });
+  const fixture = TestBed.createComponent(ApprovalCard);
+  fixture.componentRef.setInput(
+    'approval',
+    pendingApprovals({ interrupts: signal([{ id: 'i', value }]), resumeAll })()[0],
+  );
+  const card = await TestbedHarnessEnvironment.harnessForFixture(fixture, ApprovalHarness);
+  expect(await card.getText()).toMatch(/1541815603606036481.*1541815603606036483/s);
+  await card.edit({ euros: '5' });
+  expect(ɵwriteJson(resumeAll.mock.calls[0][0].i.decisions[0].editedAction.args)).toBe(args(5));
 });
 
 it('lets a string become a list where the schema allows both', async () => {

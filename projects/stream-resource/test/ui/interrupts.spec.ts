@@ -1,3 +1,9 @@
+import { TestbedHarnessEnvironment } from '@angular/cdk/testing/testbed';
+import { TestBed } from '@angular/core/testing';
+import { streamResource } from 'stream-resource';
+import { defineProtocol } from 'stream-resource/protocol';
+import { Composer } from 'stream-resource/ui';
+import { ComposerHarness } from 'stream-resource/ui/testing';
 import { render } from './host';
 
 const schema = {
@@ -174,4 +180,22 @@ describe('any other interrupt', () => {
     await composer.sendAnyway();
     expect((await server.expectRun()).input).toMatchObject({ messages: [{ content: 'Never mind' }] });
   });
+});
+
+it('offers no "Send anyway" where the server takes no message before the answer', async () => {
+  const protocol = defineProtocol({
+    async *run() {
+      yield { type: 'interrupt', value: 'Proceed?', blocksInput: true };
+      yield { type: 'end' };
+    },
+  });
+  const agent = TestBed.runInInjectionContext(() => streamResource({ assistantId: 'chat', apiUrl: '/chat', protocol }));
+  await agent.submit({ messages: [{ role: 'user', content: 'Go' }] });
+  const fixture = TestBed.createComponent(Composer);
+  fixture.componentRef.setInput('agent', agent);
+  const composer = await TestbedHarnessEnvironment.harnessForFixture(fixture, ComposerHarness);
+  await composer.send('Never mind');
+  expect(await composer.getNotices()).toEqual(['Answer the agent’s question first, then send your message.']);
+  expect(fixture.nativeElement.querySelector('[data-action=send-anyway]')).toBeNull();
+  expect(await composer.getValue()).toBe('Never mind');
 });

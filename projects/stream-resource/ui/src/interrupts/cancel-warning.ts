@@ -1,4 +1,4 @@
-import { ChangeDetectionStrategy, Component, output } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, input, output } from '@angular/core';
 import type { Agent } from '../shared/agent';
 import { injectLabels } from '../shared/chat-ui';
 import { Press } from '../shared/events';
@@ -15,18 +15,26 @@ export function wouldCancelInterrupt(agent: Agent): boolean {
   changeDetection: ChangeDetectionStrategy.OnPush,
   host: { class: 'sr-notice' },
   template: `
-    <p role="alert">{{ labels().cancelsApproval }}</p>
+    <p role="alert">{{ isBlocked() ? labels().answerFirst : labels().cancelsApproval }}</p>
     <div class="sr-row">
       <button type="button" class="sr-button" (srPress)="declined.emit()">{{ labels().keepWaiting }}</button>
-      <button type="button" class="sr-button" data-action="send-anyway" (srPress)="confirmed.emit()">
-        {{ labels().sendAnyway }}
-      </button>
+      @if (!isBlocked()) {
+        <button type="button" class="sr-button" data-action="send-anyway" (srPress)="confirmed.emit()">
+          {{ labels().sendAnyway }}
+        </button>
+      }
     </div>
   `,
 })
 export class CancelWarning {
+  readonly agent = input.required<Agent>();
   readonly confirmed = output();
   readonly declined = output();
 
   protected readonly labels = injectLabels();
+  protected readonly isBlocked = computed(() =>
+    this.agent()
+      .interrupts()
+      .some(({ blocksInput }) => blocksInput),
+  );
 }

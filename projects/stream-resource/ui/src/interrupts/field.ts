@@ -1,6 +1,6 @@
 import { afterNextRender, ElementRef, inject, Injector, signal, type WritableSignal } from '@angular/core';
 import { ɵparseJson } from 'stream-resource';
-import { exactJson, firstText, listOf, recordOf, toText, type Values } from '../shared/values';
+import { exactJsonAt, firstText, listOf, recordOf, textAt, type Values } from '../shared/values';
 import { choicesOf, hasTypeOf, optionsOf, type Problem, problemWith, typeOf } from './schema';
 import { hasOnlyExactNumbers, isDecimal, isExact, withLineEndsOf, withPlainLineEnds } from './typed-text';
 
@@ -33,6 +33,7 @@ export class Field {
   readonly problem = signal<Problem | undefined>(undefined);
   /** It is given back as it is, unless the user changes the text. */
   private readonly initial: { value: unknown; text: string; isJson: boolean };
+  private readonly holder: Values;
   private readonly admitsString: boolean;
   /** Strict schemas require every property, and admit `null` for one that is left out. */
   private readonly emptyValue: null | undefined;
@@ -43,7 +44,8 @@ export class Field {
     readonly settings: FieldSettings,
   ) {
     const { isRequired, values = {}, root = schema } = settings;
-    const value = Object.hasOwn(values, name) ? values[name] : schema['default'];
+    this.holder = Object.hasOwn(values, name) ? values : { [name]: schema['default'] };
+    const value = this.holder[name];
     const all = optionsOf(schema, root);
     const options = all.filter(({ type }) => type !== 'null');
     this.emptyValue = isRequired && options.length < all.length ? null : undefined;
@@ -83,7 +85,7 @@ export class Field {
     const { value } = this.initial;
     if (text === this.initial.text && this.isJson() === this.initial.isJson) {
       if (value === undefined) return { value: this.emptyValue };
-      return exactJson(value, this.settings.values) ? { value } : { problem: (labels) => labels.tooManyDigits };
+      return exactJsonAt(this.holder, this.name) ? { value } : { problem: (labels) => labels.tooManyDigits };
     }
     if (!text.trim()) return { value: this.kind === 'string' && this.emptyValue !== null ? text : this.emptyValue };
     if (this.kind === 'choice') return { value: this.choices[Number(text)] };
@@ -107,7 +109,7 @@ export class Field {
     if (value == null) return '';
     return isJson && typeof value === 'string'
       ? JSON.stringify(value)
-      : withPlainLineEnds(toText(value, this.settings.values));
+      : withPlainLineEnds(textAt(this.holder, this.name));
   }
 }
 

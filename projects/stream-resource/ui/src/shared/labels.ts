@@ -84,6 +84,7 @@ export const DEFAULT_CHAT_LABELS = {
   queued: 'Queued',
   cancelQueued: (text: string): string => `Cancel: ${text}`,
   cancelsApproval: 'The agent is waiting for your decision. Sending a message cancels its request.',
+  answerFirst: 'Answer the agent’s question first, then send your message.',
   sendAnyway: 'Send anyway',
   keepWaiting: 'Decide first',
 

@@ -1,4 +1,4 @@
-import { ɵwriteJson } from 'stream-resource';
+import { ɵfilterKeys, ɵwriteJson } from 'stream-resource';
 
 export type Values = Record<string, unknown>;
 
@@ -19,26 +19,28 @@ export function firstText(...values: unknown[]): string | undefined {
   return values.find((value): value is string => typeof value === 'string' && value !== '');
 }
 
-/** As JSON with the server's own digits, or `undefined` if it holds an integer past 2^53 whose digits are lost. */
-export function exactJson(value: unknown, holder?: unknown): string | undefined {
+/** `holder[key]` as JSON, or `undefined` if it holds an integer past 2^53 whose digits are lost. The holder knows them. */
+export function exactJsonAt(holder: Values, key: string): string | undefined {
+  const entry = ɵfilterKeys(holder, (name) => name === key);
   try {
-    return ɵwriteJson(value, holder);
+    return ɵwriteJson(entry, entry).slice(`{${JSON.stringify(key)}:`.length, -1);
   } catch {
     return undefined;
   }
 }
 
-/**
- * A string as it is, and any other value as JSON.
- *
- * @param holder The object that holds the value, which knows the digits of an integer past 2^53.
- */
-export function toText(value: unknown, holder?: unknown): string {
+/** `toText(holder[key])`, with the server's own digits for an integer past 2^53. */
+export function textAt(holder: Values, key: string): string {
+  return (Number.isFinite(holder[key]) && exactJsonAt(holder, key)) || toText(holder[key]);
+}
+
+/** A string as it is, and any other value as JSON. */
+export function toText(value: unknown): string {
   if (typeof value === 'string') return value;
   try {
     const compact = JSON.stringify(value) ?? '';
-    const exact = holder ? exactJson(value, holder) : undefined;
-    if (exact && exact !== compact) return exact;
+    const exact = /\d{15}/.test(compact) ? ɵwriteJson(value) : compact;
+    if (exact !== compact) return exact;
     // Indenting costs the square of the depth.
     return compact.length > 60 && compact.length < 5000 ? JSON.stringify(value, null, 2) : compact;
   } catch {

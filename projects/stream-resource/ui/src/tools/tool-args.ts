@@ -1,6 +1,6 @@
 import { ChangeDetectionStrategy, Component, computed, input } from '@angular/core';
 import { LongText } from '../shared/long-text';
-import { recordOf, toText } from '../shared/values';
+import { recordOf, textAt, toText } from '../shared/values';
 
 /** With more, the arguments show as one folded text. */
 const MAX_ROWS = 50;
@@ -9,15 +9,15 @@ const MAX_ROWS = 50;
   selector: 'sr-tool-args',
   imports: [LongText],
   changeDetection: ChangeDetectionStrategy.OnPush,
-  host: { '[hidden]': '!entries().length' },
+  host: { '[hidden]': '!keys().length' },
   template: `
-    @if (entries().length > maxRows) {
-      <sr-long-text [text]="toText(args(), args())" />
+    @if (keys().length > maxRows) {
+      <sr-long-text [text]="toText(args())" />
     } @else {
       <dl>
-        @for (entry of entries(); track $index) {
-          <dt>{{ entry[0] }}</dt>
-          <dd><sr-long-text [text]="toText(entry[1], args())" /></dd>
+        @for (key of keys(); track $index) {
+          <dt>{{ key }}</dt>
+          <dd><sr-long-text [text]="textAt(values(), key)" /></dd>
         }
       </dl>
     }
@@ -43,7 +43,9 @@ const MAX_ROWS = 50;
 export class ToolArgs {
   readonly args = input.required<unknown>();
 
-  protected readonly entries = computed(() => Object.entries(recordOf(this.args())));
+  protected readonly values = computed(() => recordOf(this.args()));
+  protected readonly keys = computed(() => Object.keys(this.values()));
+  protected readonly textAt = textAt;
   protected readonly maxRows = MAX_ROWS;
   protected readonly toText = toText;
 }
