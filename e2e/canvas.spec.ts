@@ -78,3 +78,53 @@ test('keeps words that are not saved over a visit to another page, and warns of 
   await page.goBack();
   await expect(editor(page)).toHaveValue('A first line');
 });
+
+test('makes an edited older version the current document on request', async ({ chat, page }) => {
+  await chat.send('Add an FAQ');
+  await expect(editor(page)).toHaveValue(/## Questions/);
+  await chat.settled();
+  await chat.button('Regenerate').click();
+  await expect(chat.group('Versions of the answer')).toHaveText('2/2');
+  await chat.settled();
+  await chat.button('Previous version').click();
+  await expect(page).toHaveURL(/branch/);
+  await editor(page).fill('From the older one');
+  await expect(page.getByRole('alert')).toContainText('older version');
+  await expectAccessible(page, 'demo-canvas-older');
+  await chat.button('Make it the current document').click();
+  await expect(page).not.toHaveURL(/branch/);
+  await expectSaved(chat, /^From the older one$/);
+});
+
+test("undo and redo bring no text from another thread's document", async ({ chat, page }) => {
+  await editor(page).pressSequentially('First');
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await expect(editor(page)).toBeFocused();
+  await chat.button('New thread').click();
+  await expect(editor(page)).toHaveValue('');
+  await editor(page).pressSequentially('Second');
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+  await page.evaluate(() => history.go(-2));
+  await expect(editor(page)).toHaveValue('First');
+  for (const keys of ['ControlOrMeta+z', 'ControlOrMeta+Shift+z']) {
+    await editor(page).press(keys);
+    expect(await editor(page).inputValue()).toBe('First');
+  }
+  await expectSaved(chat, /^First$/);
+});
+
+test.describe(() => {
+  test.use({ expectedErrors: /Failed to load resource/ });
+
+  test('offers no blank document in the place of one that failed to load', async ({ chat, page }) => {
+    await editor(page).fill('Real text');
+    await expectSaved(chat, /^Real text$/);
+    await page.route('**/api/threads/**', (route) => route.abort());
+    await page.reload();
+    await expect(page.getByText('The document could not be loaded.')).toBeVisible();
+    await expect(editor(page)).toHaveCount(0);
+    await page.unroute('**/api/threads/**');
+    await chat.button('Retry').click();
+    await expect(editor(page)).toHaveValue('Real text');
+  });
+});

@@ -99,3 +99,48 @@ test('runs the same chat over AG-UI, and stays there over a reload', async ({ ch
   await chat.ask('Hello');
   expect(await chat.runStatuses()).toEqual(['success']);
 });
+
+for (const path of ['/chat', '/time-travel']) {
+  test(`opens a thread with its own assistant from ${path}`, async ({ chat, page }) => {
+    const picker = page.getByRole('combobox', { name: 'Assistant' });
+    const title = `Salty ${crypto.randomUUID()}`;
+    await picker.selectOption('Pirate');
+    await expect(page).toHaveURL(/assistant/);
+    await chat.ask(title, 'Arr!');
+    await page.goto(path);
+    await chat.button(title).click();
+    if (path !== '/chat') await page.getByRole('link', { name: 'Open in Chat' }).click();
+    await expect(picker.locator(':checked')).toHaveText('Pirate');
+    await chat.send('More');
+    await expect(chat.answers).toHaveText([/Arr!/, /Arr!/]);
+  });
+}
+
+test('forgets one memory on a double click', async ({ chat, page }) => {
+  const memories = page.getByRole('region', { name: 'Memories' });
+  const items = ['a', 'b', 'c'].map((key) => ({ namespace: ['memories'], key, value: { text: key } }));
+  const deleted: string[] = [];
+  // The store is shared with the other tests, so this one has its own.
+  await page.route('**/store/items/search', (route) =>
+    route.fulfill({ json: { items: items.filter(({ key }) => !deleted.includes(key)) } }),
+  );
+  await page.route('**/store/items', (route) => {
+    deleted.push(route.request().postDataJSON().key);
+    return route.fulfill({ status: 204 });
+  });
+  await page.reload();
+  await page.getByRole('button', { name: /^Memories/ }).click();
+  await expect(memories.getByRole('listitem')).toHaveCount(3);
+  await chat.button('Forget: a').dblclick({ delay: 100 });
+  await expect(memories.getByRole('listitem')).toHaveText(['b', 'c']);
+  expect(deleted).toEqual(['a']);
+});
+
+test('reaches the message box by a skip link', async ({ chat, page }) => {
+  await expect(chat.box).toBeVisible();
+  await page.keyboard.press('Tab');
+  await expect(page.getByRole('link', { name: 'Skip to the message box' })).toBeFocused();
+  await expectAccessible(page, 'demo-skip-link');
+  await page.keyboard.press('Enter');
+  await expect(chat.box).toBeFocused();
+});

@@ -74,3 +74,21 @@ test('says what a stop has left undone, also after a reload, and continues', asy
   await expectReport(page, 'Tides');
   await expect(chat.questions).toHaveText(['Tides']);
 });
+
+test('stays on an older version over a reload', async ({ chat, page }) => {
+  await page.goto('/research');
+  await chat.send('Tides');
+  await expectReport(page, 'Tides');
+  await chat.settled();
+  await chat.button('Edit message').click();
+  await page.getByLabel('Edited message').fill('Winds');
+  await page.keyboard.press('Enter');
+  await expectReport(page, 'Winds');
+  await chat.settled();
+  await chat.button('Previous version').click();
+  await expectReport(page, 'Tides');
+  await expect(page).toHaveURL(/branch/);
+  await page.reload();
+  await expectReport(page, 'Tides');
+  await expect(chat.questions).toHaveText(['Tides']);
+});

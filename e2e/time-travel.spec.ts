@@ -1,4 +1,6 @@
+import type { Page } from '@playwright/test';
 import { expectAccessible } from './support/accessible';
+import { Chat } from './support/chat';
 import { expect, test } from './support/test';
 
 test('shows what a step changed, forks from it, and switches back', async ({ chat, page }) => {
@@ -218,5 +220,116 @@ test.describe(() => {
     ]);
     await expect(unsent).toBeHidden();
     await expect(page.getByRole('alert')).toHaveCount(0);
+  });
+});
+
+const lastMessage = (page: Page) => page.getByRole('region', { name: 'State' }).getByRole('paragraph').last();
+const livePanel = (page: Page) => page.getByRole('region', { name: 'Since the last checkpoint' });
+
+async function openCheckpoints(chat: Chat, ...prompts: string[]) {
+  await chat.open();
+  for (const prompt of prompts) await chat.ask(prompt, prompt.split(' ').at(-1));
+  await chat.page.getByRole('link', { name: 'Checkpoints' }).click();
+  await expect(lastMessage(chat.page)).toContainText(prompts.at(-1)!.split(' ').at(-1)!);
+}
+
+async function jump(page: Page, text: string, message?: string) {
+  await page.getByText('Edit the state and jump to a node').click();
+  if (message) await page.getByLabel('Message to edit').selectOption(message);
+  await page.getByLabel('New text').fill(text);
+  await page.getByRole('button', { name: 'Jump' }).click();
+}
+
+test('jumps from a message that is older than the loaded checkpoints', async ({ chat, page }) => {
+  await openCheckpoints(chat, ...['Oslo', 'Rome', 'Lima', 'Bern'].map((city) => `Weather in ${city}`));
+  await expect(chat.button('Load older checkpoints')).toBeVisible();
+  await jump(page, 'It is snowing.', 'tool: It is 21 °C and sunny in Oslo.');
+  await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph')).toHaveText([
+    /Weather in Oslo/,
+    /get_weather/,
+    /^tool.*snowing/,
+    /^ai.*snowing/,
+  ]);
+});
+
+test("keeps a question's picture and text file when it is rewritten", async ({ chat, page }) => {
+  await chat.open();
+  await page.locator('input[type=file]').setInputFiles([
+    { name: 'logo.png', mimeType: 'image/png', buffer: await page.getByRole('banner').locator('img').screenshot() },
+    { name: 'a.csv', mimeType: 'text/csv', buffer: Buffer.from('a,b') },
+  ]);
+  await expect(page.getByText('Uploading…')).toHaveCount(0);
+  await chat.ask('What is this?', 'I got');
+  await page.getByRole('link', { name: 'Checkpoints' }).click();
+  await jump(page, 'And now?');
+  await expect(page.getByRole('region', { name: 'State' }).getByRole('paragraph')).toHaveText([
+    /And now\?$/,
+    /I got an image named logo.png and a file named a.csv/,
+  ]);
+});
+
+test('shows a fork that waits for a run, and no live panel once the runs have ended', async ({ chat, page }) => {
+  await openCheckpoints(chat, 'One');
+  const box = page.getByLabel('Message for the new branch');
+  await box.fill('Tell me a long story');
+  await box.press('Enter');
+  await expect(chat.answers).toContainText('Day 1.');
+  await box.fill('Later');
+  await box.press('Enter');
+  await expect(chat.group('Queued')).toContainText('Later');
+  await chat.button('Cancel').click();
+  await chat.button('Stop').click();
+  await expect(chat.answers).toHaveText([/Stopped/]);
+  await box.fill('Two');
+  await box.press('Enter');
+  await expect(lastMessage(page)).toContainText('You said: Two');
+  await expect(livePanel(page)).toBeHidden();
+});
+
+test('keeps the chosen checkpoint when another tab sends', async ({ chat, context, page }) => {
+  await openCheckpoints(chat, 'One', 'Two');
+  await page.getByRole('radiogroup').getByText('You said: One').click();
+  const other = new Chat(await context.newPage());
+  await other.page.goto(`/chat?thread=${chat.threadId}`);
+  await expect(other.answers).toHaveCount(2);
+  await other.ask('Three');
+  await page.bringToFront();
+  await expect(page.getByRole('radiogroup')).toContainText('You said: Three');
+  await expect(livePanel(page)).toBeHidden();
+  await expect(lastMessage(page)).toContainText('You said: One');
+});
+
+test.describe('when a request fails', () => {
+  test.use({ expectedErrors: /Failed to load resource/ });
+
+  test('an unknown thread is not found', async ({ page }) => {
+    await page.goto(`/time-travel?thread=${crypto.randomUUID()}`);
+    await expect(page.getByRole('heading', { name: 'Not found' })).toBeVisible();
+    await expectAccessible(page, 'demo-unknown-thread');
+  });
+
+  test("the sample goes into a new thread, and not into the user's", async ({ chat, page }) => {
+    await chat.open();
+    await chat.ask('Mine');
+    const mine = chat.threadId;
+    await page.route(`**/threads/${mine}/**`, (route) => route.fulfill({ status: 400, body: 'No' }));
+    await page.goto(`/time-travel?thread=${mine}`);
+    await expect(page.getByRole('heading', { name: 'Not loaded' })).toBeVisible();
+    await page.unroute(`**/threads/${mine}/**`);
+    await page.getByRole('button', { name: 'Make a sample thread' }).click();
+    await expect(lastMessage(page)).toContainText('sunny in Oslo');
+    await page.goto(`/chat?thread=${mine}`);
+    await expect(chat.questions).toHaveText(['Mine']);
+    expect(await chat.runStatuses()).toEqual(['success']);
+  });
+
+  test('a Jump that is sent again also runs the model', async ({ chat, context, page }) => {
+    await openCheckpoints(chat, 'Weather in Oslo');
+    await context.setOffline(true);
+    await jump(page, 'It is snowing.');
+    await expect(chat.group('Not sent')).toContainText('It is snowing.');
+    await context.setOffline(false);
+    await chat.button('Send again').click();
+    await expect(lastMessage(page)).toHaveText(/^ai.*snowing/);
   });
 });

@@ -12,7 +12,7 @@ const lookUpOrder = tool(
   { name: 'look_up_order', description: 'Get a sample order.', schema: z.object({ order: z.number() }) },
 );
 
-const refundSchema = z.object({ order: z.number(), euros: z.number() });
+const refundSchema = z.object({ order: z.number(), euros: z.number().positive() });
 
 const refund = tool(({ order, euros }) => `Refunded ${euros} euros for order ${order}.`, {
   name: 'refund',

@@ -1,4 +1,4 @@
-import { ChangeDetectionStrategy, Component } from '@angular/core';
+import { afterEveryRender, ChangeDetectionStrategy, Component, DOCUMENT, inject, signal } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
 import { MODEL_NOTE } from './settings';
 
@@ -8,6 +8,7 @@ import { MODEL_NOTE } from './settings';
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     <header>
+      <a class="skip" href="#" (click)="skip($event)">Skip to the {{ messageBox() ? 'message box' : 'content' }}</a>
       <span class="brand row"><img src="favicon.svg" alt="" width="24" height="24" />stream-resource</span>
       <nav aria-label="Pages">
         <a routerLink="/chat" routerLinkActive ariaCurrentWhenActive="page">Chat</a>
@@ -62,6 +63,16 @@ import { MODEL_NOTE } from './settings';
       background: var(--accent-soft);
       color: var(--accent);
     }
+    .skip {
+      position: absolute;
+      z-index: 1;
+      inset: 0.4rem auto auto 0.5rem;
+      background: var(--panel);
+      color: var(--text);
+    }
+    .skip:not(:focus) {
+      translate: 0 -200%;
+    }
     .model {
       justify-self: end;
       max-width: 100%;
@@ -88,4 +99,20 @@ import { MODEL_NOTE } from './settings';
 })
 export class App {
   protected readonly modelNote = MODEL_NOTE;
+  protected readonly messageBox = signal<HTMLElement | null>(null);
+
+  private readonly document = inject(DOCUMENT);
+
+  constructor() {
+    afterEveryRender(() =>
+      this.messageBox.set(this.document.querySelector<HTMLElement>('main sr-chat sr-composer textarea')),
+    );
+  }
+
+  protected skip(event: Event): void {
+    event.preventDefault();
+    const target = this.messageBox() ?? this.document.querySelector('main');
+    if (target && !this.messageBox()) target.tabIndex = -1;
+    target?.focus();
+  }
 }

@@ -1,6 +1,6 @@
-import { ChangeDetectionStrategy, Component } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, linkedSignal } from '@angular/core';
 import { type BaseMessage, sharedState, streamResource } from 'stream-resource';
-import { routeThread } from 'stream-resource/router';
+import { routeBranch, routeThread } from 'stream-resource/router';
 import { Chat, ToolTemplate } from 'stream-resource/ui';
 import { ThreadLayout } from '../threads/thread-layout';
 import { DocumentEditor } from './document-editor';
@@ -20,7 +20,10 @@ interface WriterState {
   template: `
     <app-thread-layout heading="Canvas" assistantId="writer" [agent]="agent">
       <div class="panes">
-        <app-document-editor [document]="document" />
+        <!-- Each thread gets a text box of its own, or Undo would bring back the last one's text. -->
+        @for (one of [editor()]; track one.key) {
+          <app-document-editor [document]="document" [isOlder]="!!agent.branch()" [problem]="problem()" />
+        }
         <div class="side">
           <app-plan [todos]="agent.value().todos" [isRunning]="agent.isRunning()" />
           <sr-chat [agent]="agent" [suggestions]="suggestions" accept="">
@@ -63,9 +66,15 @@ interface WriterState {
   `,
 })
 export class CanvasPage {
+  private readonly route = routeThread({ queryParam: 'thread' });
+  private readonly createdIds = new Set<string>();
   protected readonly agent = streamResource<WriterState>({
     assistantId: 'writer',
-    ...routeThread({ queryParam: 'thread' }),
+    threadId: this.route.threadId,
+    onThreadId: (id) => {
+      this.createdIds.add(id);
+      return this.route.onThreadId(id);
+    },
     initialValues: { document: '', todos: [] },
     toolProgress: true,
     // Words typed before there is a thread outlast the page only for a known user. An app gives its user's id.
@@ -73,4 +82,19 @@ export class CanvasPage {
   });
   protected readonly document = sharedState(this.agent, 'document');
   protected readonly suggestions = ['Draft a launch announcement', 'Add an FAQ'];
+  /** A thread that the user's typing has just created keeps its editor, and with it the focus. */
+  protected readonly editor = linkedSignal<string | null, { key: number }>({
+    source: this.agent.threadId,
+    computation: (id, previous) => ({ key: (previous?.value.key ?? 0) + (id && this.createdIds.delete(id) ? 0 : 1) }),
+  });
+  /** Why there is no document to edit. A blank one would pass for the real one. */
+  protected readonly problem = computed(() => {
+    if (this.document() || this.document.isDirty() || this.agent.messages().length) return undefined;
+    if (this.agent.isThreadLoading()) return 'Opening the document…';
+    return this.agent.error()?.source === 'restore' ? 'The document could not be loaded.' : undefined;
+  });
+
+  constructor() {
+    routeBranch(this.agent);
+  }
 }

@@ -35,6 +35,10 @@ import { Switch } from '../ui/switch';
 })
 export class DocumentEditor {
   readonly document = input.required<SharedState<string>>();
+  /** An older version shows. Its edits are saved only on request, since that makes it the current one. */
+  readonly isOlder = input(false);
+  /** Shows in the place of the text. */
+  readonly problem = input<string>();
 
   protected readonly isPreview = signal(false);
   protected readonly saveStatus = computed(() => {

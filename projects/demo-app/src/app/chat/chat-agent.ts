@@ -8,7 +8,9 @@ import {
   type StreamResourceOptions,
   type StreamResourceRef,
 } from 'stream-resource';
+import { assistantsResource } from 'stream-resource/assistants';
 import { routeBranch, routeThread } from 'stream-resource/router';
+import type { ThreadSummary } from 'stream-resource/threads';
 import { CHAT_ASSISTANT } from '../settings';
 import { queryParam } from '../ui/query-param';
 
@@ -38,6 +40,17 @@ export function isSubAgent({ namespace }: MessageOrigin): boolean {
 export function chosenAssistant(): Signal<string> {
   const named = queryParam('assistant');
   return computed(() => named() || CHAT_ASSISTANT);
+}
+
+/** Gives a function that names a thread's own assistant, as the URL does. Call it in an injection context. */
+export function injectAssistantOf(): (thread: ThreadSummary) => string | undefined {
+  const { assistants } = assistantsResource();
+  return ({ metadata }) => {
+    const id = (metadata['assistant_id'] ?? metadata['graph_id']) as string | undefined;
+    const own = assistants().find((assistant) => assistant.id === id);
+    // The server makes one assistant for each graph, which the graph's name also reaches.
+    return own?.metadata['created_by'] === 'system' ? own.graphId : id;
+  };
 }
 
 /** The assistant, thread and branch that the URL names. Call it in an injection context. */

@@ -8,7 +8,7 @@ import { queryParam } from '../ui/query-param';
 import { Switch } from '../ui/switch';
 import { AssistantPicker } from './assistant-picker';
 import { BarChart } from './bar-chart';
-import { chatAgent, chosenAssistant, isSubAgent } from './chat-agent';
+import { chatAgent, chosenAssistant, injectAssistantOf, isSubAgent } from './chat-agent';
 import { Memories } from './memories';
 import { ProtocolSwitch } from './protocol-switch';
 import { loadHighlighter, loadMath } from './renderers';
@@ -44,6 +44,7 @@ export class ChatPage {
   protected readonly suggestions = SUGGESTIONS;
   protected readonly hasAgUi = HAS_AG_UI;
   protected readonly isAgUi = !!inject(ActivatedRoute).snapshot.data['isAgUi'];
+  protected readonly assistantOf = this.isAgUi ? undefined : injectAssistantOf();
 
   private readonly router = inject(Router);
 

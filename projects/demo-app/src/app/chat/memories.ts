@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component } from '@angular/core';
 import { storeResource } from 'stream-resource/store';
 import { ErrorWords } from 'stream-resource/ui';
+import { isFirstClick } from '../ui/first-click';
 import { Icon } from '../ui/icon';
 
 /** What the agent knows of the user in every thread. */
@@ -35,6 +36,7 @@ import { Icon } from '../ui/icon';
 })
 export class Memories {
   protected readonly memories = storeResource<{ text?: string }>({ namespace: ['memories'] });
+  protected readonly isFirstClick = isFirstClick;
 
   protected async add(box: HTMLInputElement): Promise<void> {
     const text = box.value.trim();

@@ -1,4 +1,5 @@
 import { ChangeDetectionStrategy, Component, computed, signal } from '@angular/core';
+import { routeBranch } from 'stream-resource/router';
 import { Chat } from 'stream-resource/ui';
 import { ThreadLayout } from '../threads/thread-layout';
 import { Switch } from '../ui/switch';
@@ -47,6 +48,10 @@ export class ResearchPage {
   protected readonly isLean = signal(localStorage.getItem(LEAN_KEY) === 'true');
   protected readonly current = computed(() => (this.isLean() ? this.lean : this.full));
   protected readonly topics = ['Heat pumps in cold climates', 'The four-day working week', 'Trees against city heat'];
+
+  constructor() {
+    routeBranch(this.full.agent);
+  }
 
   protected setLean(isLean: boolean): void {
     this.isLean.set(isLean);

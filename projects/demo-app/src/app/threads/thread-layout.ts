@@ -1,7 +1,7 @@
 import { ChangeDetectionStrategy, Component, type ElementRef, inject, input, signal, viewChild } from '@angular/core';
 import { Router } from '@angular/router';
 import type { StreamResourceRef } from 'stream-resource';
-import { threadsResource } from 'stream-resource/threads';
+import { type ThreadSummary, threadsResource } from 'stream-resource/threads';
 import { ThreadList } from 'stream-resource/ui';
 import { Icon } from '../ui/icon';
 
@@ -94,6 +94,8 @@ export class ThreadLayout {
   readonly heading = input.required<string>();
   readonly assistantId = input.required<string>();
   readonly agent = input.required<Pick<StreamResourceRef, 'threadId' | 'switchThread'>>();
+  /** A graph's list also holds the threads of the assistants that were made from it. Each opens with its own. */
+  readonly assistantOf = input<(thread: ThreadSummary) => string | undefined>();
 
   protected readonly isListOpen = signal(false);
   protected readonly search = signal('');
@@ -102,10 +104,13 @@ export class ThreadLayout {
   private readonly router = inject(Router);
   private readonly toggle = viewChild.required<ElementRef<HTMLElement>>('toggle');
 
-  protected open(thread: string | null): void {
+  async open(thread: string | null): Promise<void> {
     // A thread whose first message failed has no id, so the URL alone would not leave it.
     if (!thread) this.agent().switchThread(null);
-    void this.router.navigate([], { queryParams: { thread, branch: null }, queryParamsHandling: 'merge' });
+    const row = this.list.threads().find(({ id }) => id === thread);
+    const assistant = row && this.assistantOf()?.(row);
+    const queryParams = { thread, branch: null, ...(assistant && { assistant }) };
+    await this.router.navigate([], { queryParams, queryParamsHandling: 'merge' });
   }
 
   protected closeList(): void {

@@ -1,6 +1,7 @@
 import { ChangeDetectionStrategy, Component, computed, input, output } from '@angular/core';
 import { ChatMessage } from 'stream-resource/ui';
 import type { ChatAgent } from '../chat/chat-agent';
+import { isFirstClick } from '../ui/first-click';
 import { Loading } from '../ui/loading';
 
 /** What the selected branch has beyond its last checkpoint: a run as it streams, and input that was not sent. */
@@ -9,7 +10,7 @@ import { Loading } from '../ui/loading';
   imports: [ChatMessage, Loading],
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
-    @if (agent().isRunning() || streamed().length || agent().unsent().length) {
+    @if (agent().isRunning() || streamed().length || agent().unsent().length || agent().queue().length) {
       <section aria-label="Since the last checkpoint" tabindex="0">
         <div class="stack">
           @for (message of streamed(); track message.key) {
@@ -19,9 +20,21 @@ import { Loading } from '../ui/loading';
             <div class="row wrap" role="group" aria-label="Not sent">
               <p><span class="muted">Not sent:</span> {{ textOf(entry.input) }}</p>
               <div class="row">
-                <button class="button" type="button" (click)="entry.retry(); acted.emit()">Send again</button>
-                <button class="button" type="button" (click)="entry.discard(); acted.emit()">Discard</button>
+                <button class="button" type="button" (click)="isFirstClick($event) && entry.retry(); acted.emit()">
+                  Send again
+                </button>
+                <button class="button" type="button" (click)="isFirstClick($event) && entry.discard(); acted.emit()">
+                  Discard
+                </button>
               </div>
+            </div>
+          }
+          @for (entry of agent().queue(); track $index) {
+            <div class="row wrap" role="group" aria-label="Queued">
+              <p><span class="muted">Queued:</span> {{ textOf(entry.input) }}</p>
+              <button class="button" type="button" (click)="isFirstClick($event) && entry.cancel(); acted.emit()">
+                Cancel
+              </button>
             </div>
           }
           @if (agent().isRunning()) {
@@ -61,17 +74,24 @@ export class BranchAhead {
   /** A control that goes away was used, so the focus needs a new home. */
   readonly acted = output();
 
+  protected readonly isFirstClick = isFirstClick;
   protected readonly streamed = computed(() => {
     const { history, messages, unsent } = this.agent();
-    const stored = history().at(-1)?.values.messages?.length ?? 0;
+    const storedCount = history().at(-1)?.values.messages?.length ?? 0;
+    // A stopped answer stays in `messages()`, between the stored ones.
+    const lastStored = messages()
+      .filter(({ delivery }) => delivery === 'done')
+      .slice(0, storedCount)
+      .at(-1);
     const unsentKeys = unsent().flatMap((entry) => entry.messages.map(({ key }) => key));
     // A tool's result shows in the card of its call.
     return messages()
-      .slice(stored)
+      .slice(lastStored ? messages().indexOf(lastStored) + 1 : 0)
       .filter(({ key, type }) => type !== 'tool' && !unsentKeys.includes(key));
   });
 
   protected textOf(input: unknown): string {
-    return (input as { messages?: { content: string }[] } | null)?.messages?.[0]?.content ?? 'A new branch';
+    const message = (input as { messages?: { text?: string; content: unknown }[] } | null)?.messages?.[0];
+    return message?.text ?? (typeof message?.content === 'string' ? message.content : 'A new branch');
   }
 }

@@ -1,14 +1,7 @@
 import { ChangeDetectionStrategy, Component, computed, input, linkedSignal, output } from '@angular/core';
 import type { BaseMessage } from 'stream-resource';
+import type { Jump } from './jumps';
 import { originOf, type Step } from './steps';
-
-export interface Jump {
-  /** The one that stored the message. */
-  checkpoint: string;
-  node: string;
-  /** Has the id of the message that it replaces. */
-  message: BaseMessage;
-}
 
 /** Rewrites one message on a new branch, and names the node to go on at. */
 @Component({
@@ -16,14 +9,13 @@ export interface Jump {
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @if (message(); as chosen) {
-      @let origin = originOf(step(), chosen);
       <details class="card">
         <summary>Edit the state and jump to a node</summary>
         <form
           class="stack"
           (submit)="
             $event.preventDefault();
-            jump.emit({ checkpoint: origin.id, node: node.value, message: rewrite(chosen, text.value) })
+            jump.emit({ from: step().id, node: node.value, message: rewrite(chosen, text.value) })
           "
         >
           <label>
@@ -42,7 +34,7 @@ export interface Jump {
             <span class="muted">Node</span>
             <select #node class="field">
               @for (name of nodes(); track name) {
-                <option [selected]="origin.snapshot.next.includes(name)">{{ name }}</option>
+                <option [selected]="name === dueNode()">{{ name }}</option>
               }
             </select>
           </label>
@@ -82,14 +74,23 @@ export class JumpForm {
   readonly isLocked = input(false);
   readonly jump = output<Jump>();
 
-  protected readonly originOf = originOf;
   protected readonly editable = computed(() =>
     (this.step().snapshot.values.messages ?? []).filter(({ id, text }) => id && text),
   );
   /** At first, what the model read last: a question or a tool's result. */
   protected readonly message = linkedSignal(() => this.editable().findLast(({ type }) => type !== 'ai'));
 
-  protected rewrite(message: BaseMessage, content: string): BaseMessage {
-    return { ...message, content, text: content };
+  /** The node that read the latest message of the chosen type. The chosen one's own step may not be loaded. */
+  protected readonly dueNode = computed(() => {
+    const last = this.editable().findLast(({ type }) => type === this.message()?.type);
+    return last && originOf(this.step(), last).snapshot.next[0];
+  });
+
+  protected rewrite(message: BaseMessage, text: string): BaseMessage {
+    // Pictures and files stay. A text file is a text block too, but is not part of `text`.
+    const files = Array.isArray(message.content)
+      ? message.content.filter((block) => typeof block['text'] !== 'string' || !message.text.includes(block['text']))
+      : [];
+    return { ...message, content: files.length ? [{ type: 'text', text }, ...files] : text, text };
   }
 }

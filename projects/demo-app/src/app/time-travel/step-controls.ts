@@ -2,7 +2,8 @@ import { ChangeDetectionStrategy, Component, computed, input, output, signal } f
 import type { ChatAgent } from '../chat/chat-agent';
 import { Icon } from '../ui/icon';
 import { Switch } from '../ui/switch';
-import { type Jump, JumpForm } from './jump-form';
+import { JumpForm } from './jump-form';
+import type { Jump } from './jumps';
 import type { Step } from './steps';
 
 /** The ways to go on from a checkpoint. */
@@ -28,6 +29,9 @@ export class StepControls {
   readonly isShown = input.required<boolean>();
   /** A control that goes away was used, so the focus needs a new home. */
   readonly acted = output();
+  /** The user has asked for another end of the branch. */
+  readonly moved = output();
+  readonly jump = output<Jump>();
 
   protected readonly isGhostwriting = signal(false);
   protected readonly isStepping = signal(false);
@@ -49,6 +53,7 @@ export class StepControls {
     const content = box.value.trim();
     if (!content) return;
     box.value = '';
+    this.moved.emit();
     const checkpoint = this.step().id;
     if (this.isGhostwriting()) this.agent().updateState({ messages: [{ role: 'assistant', content }] }, { checkpoint });
     else this.agent().submit({ messages: [{ role: 'user', content }] }, { checkpoint, ...this.breakpoints() });
@@ -56,15 +61,14 @@ export class StepControls {
 
   protected continue(): void {
     if (!this.canContinue()) return;
+    this.moved.emit();
     // From an earlier checkpoint, the rest runs again on a new branch.
     this.agent().submit(null, { checkpoint: this.isTip() ? null : this.step().id, ...this.breakpoints() });
   }
 
-  protected async jump({ checkpoint, node, message }: Jump): Promise<void> {
-    // The second click of a double click can come before the form is locked.
-    if (this.agent().isLoading()) return;
-    // A write always makes a checkpoint, while a command's `update` would change the thread's newest in place.
-    const { status } = await this.agent().updateState({ messages: [message] }, { checkpoint });
-    if (status === 'success') await this.agent().submit(null, { command: { goto: node }, ...this.breakpoints() });
+  protected startJump(jump: Jump): void {
+    this.jump.emit({ ...jump, ...this.breakpoints() });
+    this.moved.emit();
+    this.acted.emit();
   }
 }

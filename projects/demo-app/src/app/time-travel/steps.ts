@@ -40,7 +40,7 @@ export function toSteps(oldestFirst: readonly Snapshot[]): Step[] {
   return [...steps.values()];
 }
 
-/** The step, at or before this one, that added a message. */
+/** The loaded step, at or before this one, that added a message. */
 export function originOf(step: Step, message: BaseMessage): Step {
   const { parent } = step;
   return parent?.snapshot.values.messages?.some(({ id }) => id === message.id) ? originOf(parent, message) : step;
