@@ -32,6 +32,10 @@ export default defineConfig({
       command: 'node tools/serve-kit-page.mjs --ag-ui',
       wait: { stdout: /The page is at (?<ag_ui_page_url>\S+)/ },
     }),
+    ...unlessRunning('COPILOT_URL', {
+      command: 'node tools/serve-copilot-page.mjs',
+      wait: { stdout: /The page is at (?<copilot_url>\S+)/ },
+    }),
   ],
 });
 

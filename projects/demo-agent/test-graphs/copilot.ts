@@ -1,5 +1,5 @@
 import type { AIMessage, BaseMessage } from '@langchain/core/messages';
-import { END, MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
+import { END, MessagesAnnotation, MessagesValue, START, StateGraph, StateSchema } from '@langchain/langgraph';
 import { createAgent, tool } from 'langchain';
 import { z } from 'zod';
 import {
@@ -70,3 +70,10 @@ export const plain = new StateGraph(MessagesAnnotation)
   .addConditionalEdges('model', ({ messages }) => ((messages.at(-1) as AIMessage).tool_calls?.length ? 'tools' : END))
   .addEdge('tools', 'model')
   .compile();
+
+/** AG-UI's adapter puts a request's tools and context in this key. A call that a run leaves open is the page's. */
+export const behindAgUi = new StateGraph(new StateSchema({ messages: MessagesValue, 'ag-ui': z.any() }))
+  .addNode('model', async ({ messages, 'ag-ui': { tools, context } }) => ({
+    messages: [await model.bindTools(tools).invoke(withPageContext({ tools: [], context }, messages))],
+  }))
+  .addEdge(START, 'model');

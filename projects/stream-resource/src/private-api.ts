@@ -2,6 +2,13 @@
 export type { AgentEvent as ɵAgentEvent } from './lib/backend/agent-event';
 export type { Backend as ɵBackend } from './lib/backend/backend';
 export type { Fold as ɵFold, FoldHost as ɵFoldHost } from './lib/protocol/channels';
+export {
+  copyDigits as ɵcopyDigits,
+  digitsOf as ɵdigitsOf,
+  hasDigits as ɵhasDigits,
+  haveSameDigits as ɵhaveSameDigits,
+  setDigits as ɵsetDigits,
+} from './lib/protocol/digits';
 export { describe as ɵdescribe, toStreamError as ɵtoStreamError } from './lib/protocol/error';
 export {
   asString as ɵasString,
@@ -71,3 +78,9 @@ export {
   POLL_NOW as ɵPOLL_NOW,
   Poller as ɵPoller,
 } from './lib/views/poller';
+export { describeIssues as ɵdescribeIssues } from './lib/resource/schema';
+export type {
+  BrowserToolRunner as ɵBrowserToolRunner,
+  PageCall as ɵPageCall,
+  PageHooks as ɵPageHooks,
+} from './lib/thread/page-hooks';

@@ -1,6 +1,7 @@
 export { withHttpClient } from './lib/features/with-http-client';
 export { withLiveUpdates } from './lib/features/with-live-updates';
 export { withTransferState } from './lib/features/with-transfer-state';
+export type { PageDescription } from './lib/protocol/page';
 export type { ApprovalDecision, ApprovalRequest, ApprovalResponse } from './lib/protocol/approvals';
 export type { StateChannels, StateWrite } from './lib/protocol/channels';
 export {

@@ -31,6 +31,16 @@ export function pageMiddleware(options: AgentOptions): Rule {
   };
 }
 
+/** For a schematic whose own work stands even if the middleware exists already, or it is unclear where it belongs. */
+export const tryPageMiddleware: Rule = (tree, context) => {
+  try {
+    return pageMiddleware({})(tree, context);
+  } catch (problem) {
+    if (!(problem instanceof SchematicsException)) throw problem;
+    context.logger.info(`Left out ng generate stream-resource:page-middleware: ${problem.message}`);
+  }
+};
+
 function copy(tree: Tree, { folder }: AgentProject, name: string): string {
   const path = posix.join(folder, name);
   if (tree.exists(path)) throw new SchematicsException(`.${path} exists already. Move it away to write a new one.`);

@@ -11,8 +11,9 @@ import {
   url,
 } from '@angular-devkit/schematics';
 import { readWorkspace } from '@schematics/angular/utility';
+import { tryPageMiddleware } from '../agent';
 import { findProject, isApplication, sourceRoot } from '../shared/project';
-import { literal } from '../shared/source';
+import { findCalls, literal } from '../shared/source';
 import { findWelcomePage, showOnWelcomePage } from './welcome-page';
 
 /** See schema.json. */
@@ -20,13 +21,14 @@ interface ChatOptions {
   name: string;
   assistantId: string;
   plain: boolean;
+  copilot: boolean;
   show: boolean;
   project?: string;
   path?: string;
 }
 
 /** The names that the generated file uses for something else. */
-const TAKEN_NAMES = ['ChangeDetectionStrategy', 'Component', 'Event', 'JsonPipe', 'SrChat'];
+const TAKEN_NAMES = ['ChangeDetectionStrategy', 'Component', 'Event', 'JsonPipe', 'SrChat', 'SrCopilot'];
 
 export function chat(options: ChatOptions): Rule {
   return async (tree, { logger }) => {
@@ -40,6 +42,8 @@ export function chat(options: ChatOptions): Rule {
       );
     }
 
+    if (options.plain && options.copilot) throw new SchematicsException('Choose one of --plain and --copilot.');
+
     const parent = options.path ?? posix.join(sourceRoot(project), isApplication(project) ? 'app' : 'lib');
     const folder = posix.join('/', parent, typed.dir, fileName);
     const selector = project.prefix ? `${project.prefix}-${fileName}` : fileName;
@@ -50,7 +54,12 @@ export function chat(options: ChatOptions): Rule {
       selector: literal(selector),
       assistantId: literal(options.assistantId),
     });
-    const rules = [mergeWith(apply(url(options.plain ? './files/plain' : './files/kit'), [templates, move(folder)]))];
+    const variant = options.copilot ? 'copilot' : options.plain ? 'plain' : 'kit';
+    const rules = [mergeWith(apply(url(`./files/${variant}`), [templates, move(folder)]))];
+    // Only LangGraph needs the middleware: other protocols carry the page's tools and context themselves.
+    const providers = findCalls(tree, sourceRoot(project), 'provideStreamResource');
+    if (options.copilot && !providers.some((call) => /\bprotocol\b/.test(call.getText())))
+      rules.push(tryPageMiddleware);
 
     const page = options.show ? findWelcomePage(tree, sourceRoot(project), className) : undefined;
     if (page) rules.push(showOnWelcomePage(projectName, page, component));

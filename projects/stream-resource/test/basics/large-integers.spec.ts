@@ -27,6 +27,11 @@ describe('JSON with integers past 2^53', () => {
     expect(writeJson({ ...order, id: 2 ** 60 })).toBe('{"id":1152921504606847000}');
   });
 
+  it('keeps the digits of both objects that are merged', () => {
+    const merged = { ...parse('{"a":9007199254740993}'), ...parse('{"b":9007199254740995}') };
+    expect(writeJson(merged)).toBe('{"a":9007199254740993,"b":9007199254740995}');
+  });
+
   it('looks up a number that has left its object', () => {
     const state = parse('{"ids":[9007199254740993,1234567890123456789],"joules":1.5e17}');
     expect(writeJson({ ids: [...state.ids].reverse(), joules: 1.5e17 }, state)).toBe(

@@ -95,3 +95,24 @@ describe('the welcome page', () => {
     expect(contents(tree)).toMatchObject(before);
   });
 });
+
+describe('--copilot', () => {
+  it("writes the panel, a service that holds the ref, and the agent's middleware", async () => {
+    const tree = await generate(await shop(), { copilot: true, assistantId: 'sales' });
+    expect(tree.readContent(`${APP}/chat/chat.ts`)).toMatch(/<sr-copilot [^]*inject\(ChatAgent\)/);
+    expect(assistantIds(tree.readContent(`${APP}/chat/chat-agent.ts`))).toEqual(['sales']);
+    expect(tree.readContent(`${APP}/app.html`)).toContain('<app-chat />');
+    expect(tree.exists('/agent/page-middleware.ts')).toBe(true);
+  });
+
+  it('keeps a middleware that exists', async () => {
+    const before = await shop();
+    before.create('/agent/page-middleware.ts', 'mine');
+    expect((await generate(before, { copilot: true })).readContent('/agent/page-middleware.ts')).toBe('mine');
+  });
+
+  it('writes no middleware for another protocol', async () => {
+    const before = await runner.runSchematic('ng-add', { protocol: 'ag-ui' }, await shop());
+    expect((await generate(before, { copilot: true })).exists('/agent/page-middleware.ts')).toBe(false);
+  });
+});

@@ -1,13 +1,6 @@
-import {
-  type RunBody,
-  type StreamEvent,
-  ɵcreateEventReader,
-  ɵisRecord,
-  ɵtoList,
-  ɵtoWireMessage,
-  ɵuuid,
-} from 'stream-resource';
+import { type RunBody, type StreamEvent, ɵcreateEventReader, ɵtoList, ɵtoWireMessage, ɵuuid } from 'stream-resource';
 import type { RunRecord } from './run-record';
+import { pageIn, resumeIn } from './run-request';
 import { Speaker } from './speaker';
 import type { Values } from './stored-thread';
 import { SubAgent } from './sub-agent';
@@ -21,6 +14,10 @@ export interface TestRun {
   readonly input: Record<string, unknown> | null;
   /** The answer that it gives to an interrupt. Where it answers several, an object of them by id. */
   readonly resume: unknown;
+  /** What `pageContext()` has told it, by description. Text that is JSON is parsed. */
+  readonly pageContext: Record<string, unknown>;
+  /** The names of the tools that `pageTool()` has offered it. */
+  readonly pageTools: readonly string[];
   /** The whole request, as the server would get it. */
   readonly body: RunBody;
   /** Whether the app has cancelled it, as `stop()` does. */
@@ -56,6 +53,8 @@ export interface TestRun {
 
   /** Ends the run at an interrupt for each value. */
   interrupt(value: unknown, ...more: unknown[]): Promise<void>;
+  /** Calls a page tool or a browser tool, ends the run, and resolves to the call's id. The next run's `resume` is the result. */
+  callPageTool(name: string, args?: object): Promise<string>;
   /** Ends the run at a static breakpoint before these nodes. */
   breakpoint(nextNode: string, ...more: string[]): Promise<void>;
   /** Ends the run with the graph's error. What has streamed in this step is not stored. */
@@ -152,6 +151,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     assistantId: body.assistant_id,
     input: body.input ?? null,
     resume: resumeIn(body),
+    ...pageIn(body),
     body,
     get cancelled(): boolean {
       return run.isCancelled;
@@ -177,6 +177,14 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
         endStep();
         run.pause(values.map((value) => ({ id: ɵuuid(), value })));
       }),
+    callPageTool(name, args = {}) {
+      const toolCall = { id: `call_${ɵuuid()}`, name, args };
+      return speak(() => {
+        speaker.call(name, args, toolCall.id);
+        endStep();
+        run.pause([{ id: ɵuuid(), value: { type: 'tool', toolCall } }]);
+      }).then(() => toolCall.id);
+    },
     breakpoint: (...nextNodes) =>
       play(() => {
         endStep();
@@ -223,11 +231,6 @@ function reduceUi(stored: Values[], event: Values): Values[] {
   const inherited = (event['metadata'] as Values)['merge'] ? old?.['props'] : {};
   const item = { ...event, props: Object.assign({}, inherited, event['props']) };
   return old ? stored.map((other) => (other === old ? item : other)) : [...stored, item];
-}
-
-function resumeIn({ command }: RunBody): unknown {
-  const answers = ɵisRecord(command?.resume) ? Object.values(command.resume) : [];
-  return answers.length === 1 ? answers[0] : command?.resume;
 }
 
 function eventsIn(sse: string): StreamEvent[] {

@@ -1,3 +1,4 @@
+import { ɵhasDigits as hasDigits, ɵhaveSameDigits as haveSameDigits } from 'stream-resource';
 import { isEqual, isRecord, type Values } from '../engine';
 
 /** Deeper parts are replaced whole, so that no JSON can overflow the stack. */
@@ -55,11 +56,9 @@ function changedPart(
   return { at, remove: before.length - at - tail, insert: after.length - at - tail };
 }
 
-/** The digits of integers past 2^53 are noted under a symbol of their holder, so a holder changes whole with them. */
+/** The digits of integers past 2^53 are noted on their holder, so a holder changes whole with them. */
 function haveOneShape(before: unknown, after: unknown): boolean {
-  const digitsOf = (holder: object): unknown[] =>
-    Object.getOwnPropertySymbols(holder).map((symbol) => Reflect.get(holder, symbol));
-  if (Array.isArray(before) && Array.isArray(after)) return !digitsOf(before).length && !digitsOf(after).length;
+  if (Array.isArray(before) && Array.isArray(after)) return !hasDigits(before) && !hasDigits(after);
   const isPatchable = (side: unknown): side is Values => isRecord(side) && !Object.hasOwn(side, '__proto__');
-  return isPatchable(before) && isPatchable(after) && isEqual(digitsOf(before), digitsOf(after));
+  return isPatchable(before) && isPatchable(after) && haveSameDigits(after, before);
 }

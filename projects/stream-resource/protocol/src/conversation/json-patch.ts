@@ -1,5 +1,11 @@
 // RFC 6902, copy on write. The libraries either change the document or clone all of it for each patch.
-import { StreamResourceError } from 'stream-resource';
+import {
+  StreamResourceError,
+  ɵcopyDigits as copyDigits,
+  ɵdigitsOf as digitsOf,
+  ɵhasDigits as hasDigits,
+  ɵsetDigits as setDigits,
+} from 'stream-resource';
 import { isEqual, isRecord, type Values } from '../engine';
 
 type Container = Values | unknown[];
@@ -38,10 +44,14 @@ class Patcher {
   apply(operation: Values): void {
     const { op, path, from } = operation;
     let { value } = operation;
+    let digits = digitsOf(operation, 'value');
     if (op === 'splice') return this.#splice(operation);
     if (op === 'remove') return this.#remove(path);
     if (op === 'move' || op === 'copy') {
       value = this.get(from);
+      const steps = stepsOf(from);
+      const key = steps.pop()!;
+      digits = digitsOf(steps.reduce(childOf, this.#root) as object, key);
       if (op === 'copy') this.#share(value);
       else if (String(path).startsWith(`${from}/`)) throw new Error(`"${from}" cannot move into itself`);
       else this.#remove(from);
@@ -49,7 +59,7 @@ class Patcher {
     if (value === undefined) throw new Error(`"${path}" is given no value`);
     if (op === 'test') {
       if (!isEqual(this.get(path), value)) throw new Error(`the test of "${path}" failed`);
-    } else if (/^(add|replace|move|copy)$/.test(String(op))) this.#put(path, value, op === 'replace');
+    } else if (/^(add|replace|move|copy)$/.test(String(op))) this.#put(path, value, op === 'replace', digits);
     else throw new Error(`"${op}" is no operation`);
   }
 
@@ -70,19 +80,21 @@ class Patcher {
     );
   }
 
-  #put(path: unknown, value: unknown, replaces: boolean): void {
+  #put(path: unknown, value: unknown, replaces: boolean, digits?: string): void {
     const [parent, key] = this.#open(path);
     if (replaces) childOf(parent, key);
+    const at = key === '-' && Array.isArray(parent) ? String(parent.length) : key;
     if (replaces || !Array.isArray(parent)) (parent as Values)[key] = value;
-    else if (key === '-' || key === String(parent.length)) parent.push(value);
-    else if (has(parent, key)) parent.splice(+key, 0, value);
+    else if (at === String(parent.length)) parent.push(value);
+    else if (has(parent, key)) moveItems(parent, (list) => list.splice(+key, 0, value));
     else throw missing(key);
+    setDigits(parent, at, digits);
   }
 
   #remove(path: unknown): void {
     const [parent, key] = this.#open(path);
     childOf(parent, key);
-    if (Array.isArray(parent)) parent.splice(+key, 1);
+    if (Array.isArray(parent)) moveItems(parent, (list) => list.splice(+key, 1));
     else if (parent === this.#root) parent[key] = null;
     else delete parent[key];
   }
@@ -95,11 +107,21 @@ class Patcher {
     for (const step of steps) {
       const child = childOf(parent, step);
       if (typeof child !== 'object' || !child) throw missing(key);
-      if (!this.#owned.has(child)) this.#owned.add((parent[step] = Array.isArray(child) ? [...child] : { ...child }));
+      if (!this.#owned.has(child))
+        this.#owned.add((parent[step] = Array.isArray(child) ? copyDigits(child, [...child]) : { ...child }));
       parent = parent[step] as Values;
     }
     return [parent, key];
   }
+}
+
+/** The digits of integers past 2^53 are kept by index, so they have to move with their items. */
+function moveItems(list: unknown[], move: (items: unknown[]) => void): void {
+  const digits = hasDigits(list) ? list.map((_, at) => digitsOf(list, at)) : undefined;
+  move(list);
+  if (!digits) return;
+  move(digits);
+  digits.forEach((moved, at) => setDigits(list, at, moved));
 }
 
 /** The first step is `''`, under which the patcher holds the document. */

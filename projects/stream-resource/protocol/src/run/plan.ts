@@ -95,14 +95,9 @@ export function withInput(from: Conversation, input: Values | null, messagesKey:
   };
 }
 
-/** The keys of `top` over those of `base`. A spread would drop the digits that `base` has noted for large integers. */
+/** The keys of `top` over those of `base`. A server's state need not be an object. */
 export function overlay(base: unknown, top: unknown): Values {
-  const sides = [base, top].filter(isRecord);
-  const merged: Values = { ...sides[0], ...sides[1] };
-  for (const symbol of Object.getOwnPropertySymbols(merged)) {
-    Reflect.set(merged, symbol, Object.assign(Object.create(null), ...sides.map((side) => Reflect.get(side, symbol))));
-  }
-  return merged;
+  return { ...(isRecord(base) && base), ...(isRecord(top) && top) };
 }
 
 /** As a server would have it: JSON, and out of the caller's reach. */

@@ -29,7 +29,7 @@ import {
 } from './plan';
 import { endedRun, Run, type Source } from './run';
 
-type Settings = Partial<Pick<RunSpec, 'key' | 'input' | 'config' | 'context' | 'metadata'>>;
+type Settings = Partial<Pick<RunSpec, 'key' | 'input' | 'config' | 'context' | 'metadata' | 'page'>>;
 
 /** The thread does not show until its server has said whether the run goes on. */
 const REJOIN_WAIT_MS = 3000;
@@ -133,7 +133,7 @@ export class Runner {
     const { conversation, answers = [], held, movesOn } = plan;
     const defaults = copyAsJson(withoutMessages(settings.initialValues, messagesKey));
     const state = Object.keys(defaults).length ? overlay(defaults, conversation.state) : conversation.state;
-    const tools = Object.entries(settings.browserTools ?? {}).map(toolOf);
+    const tools = [...Object.entries(settings.browserTools ?? {}).map(toolOf), ...(spec.page?.tools ?? [])];
     const isRepeat = !movesOn && !held.questions;
     const run = new Run(recordOf(runId, spec), {
       runId,
@@ -152,7 +152,7 @@ export class Runner {
       messages: withClosedCalls(conversation.messages, !movesOn && answers.length > 0),
       state,
       tools,
-      context: contextOf(spec.context ?? {}),
+      context: [...contextOf(spec.context ?? {}), ...(spec.page?.context ?? [])],
       config: spec.config ?? {},
       metadata: spec.metadata ?? {},
       answers,

@@ -1,4 +1,5 @@
 import type { Values } from '../protocol/json';
+import type { PageDescription } from '../protocol/page';
 import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
 import type { AgentEvent, RunEnd } from './agent-event';
 import type { Snapshot } from './snapshot';
@@ -39,6 +40,8 @@ export interface RunSpec extends RunSettings, RunExtras {
   layers: readonly RunSettings[];
   /** For a run that answers a turn again from its start: the checkpoint that records that turn's input. */
   beforeTurn?: Snapshot | undefined;
+  /** Absent unless the app uses `stream-resource/copilot`. */
+  page?: PageDescription | undefined;
   /** The last run that this page asked for on the thread named a checkpoint. */
   followsFork: boolean;
 }

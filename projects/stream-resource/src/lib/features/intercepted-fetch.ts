@@ -9,6 +9,7 @@ import {
 } from '@angular/common/http';
 import { defer, filter, fromEvent, firstValueFrom, takeUntil } from 'rxjs';
 import { StreamResourceError } from '../protocol/error';
+import { parseJson } from '../protocol/json';
 import { httpError } from '../transport/http-error';
 import { CALL, type Call } from './unread-backend';
 
@@ -21,7 +22,7 @@ export async function fetchThrough(
 ): Promise<Response> {
   const call: Call = { send, signal };
   // Interceptors expect a JSON body as an object.
-  const request = new HttpRequest(method!, url, body ? JSON.parse(body as string) : null, {
+  const request = new HttpRequest(method!, url, body ? parseJson(body as string) : null, {
     headers: new HttpHeaders(headers as Record<string, string>),
     context: new HttpContext().set(CALL, call),
   });

@@ -10,6 +10,7 @@ import {
 import { inject, NgZone } from '@angular/core';
 import { Observable } from 'rxjs';
 import { parseJson } from '../protocol/json';
+import { writeJson } from '../protocol/write-json';
 import type { ConnectionOptions } from '../resource/options';
 
 /** What the two ends of the interceptor chain tell each other about one request. */
@@ -71,7 +72,7 @@ async function answerTo(
     const response = await send(url, {
       method,
       headers: call.sent,
-      body: request.serializeBody(),
+      body: bodyOf(request),
       credentials: withCredentials ? 'include' : credentials,
       mode,
       cache,
@@ -91,4 +92,9 @@ async function answerTo(
   } catch (error) {
     return new HttpErrorResponse({ url, status: 0, error });
   }
+}
+
+/** Angular's own JSON would round an integer past 2^53. */
+function bodyOf(request: HttpRequest<unknown>): BodyInit | null {
+  return request.detectContentTypeHeader() === 'application/json' ? writeJson(request.body) : request.serializeBody();
 }

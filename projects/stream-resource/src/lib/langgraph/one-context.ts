@@ -10,10 +10,14 @@ export type OpenRun = (body: RunBody) => AsyncIterable<StreamEvent>;
  */
 export function withOneContext(): (open: OpenRun, spec: RunSpec) => OpenRun {
   let isNeeded = false;
-  return (open, { layers }) => {
+  return (open, { layers, page }) => {
     isNeeded ||= layers.some(({ isOneContext }) => isOneContext);
     const openAsOne: OpenRun = (body) => {
-      const context = Object.assign({}, ...layers.flatMap(({ config, context }) => [config?.configurable, context]));
+      const context = Object.assign(
+        {},
+        ...layers.flatMap(({ config, context }) => [config?.configurable, context]),
+        page && { page },
+      );
       return open({ ...body, config: { ...body.config, configurable: undefined }, context });
     };
     async function* tryBoth(body: RunBody): AsyncGenerator<StreamEvent> {

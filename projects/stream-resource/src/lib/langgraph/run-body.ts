@@ -34,7 +34,7 @@ export function runBody(target: RunTarget, spec: RunSpec): RunBody {
     ...(command ? { command } : { input }),
     checkpoint: checkpointId ? { checkpoint_id: checkpointId, checkpoint_ns: '' } : head,
     config: { ...config, metadata: { ...config?.metadata, ...marks } },
-    context: spec.context as Values | undefined,
+    context: spec.page ? { ...spec.context, page: spec.page } : (spec.context as Values | undefined),
     metadata: { ...spec.metadata, ...marks },
     multitask_strategy: spec.strategy,
     stream_mode: streamModes(target),

@@ -23,6 +23,13 @@ export function asJson(value: unknown, known?: unknown): unknown {
   return parseJson(writeJson(value, known));
 }
 
+/** The value itself, or if it holds an integer past 2^53, a copy in which each has its digits. See `writeJson()`. */
+export function withDigits<Value>(value: Value, known: unknown): Value {
+  let hasLarge = false;
+  forEachLarge(value, undefined, () => (hasLarge = true));
+  return hasLarge ? (asJson(value, known) as Value) : value;
+}
+
 function writeWithDigits(value: unknown, known: unknown): string {
   // Node 20 has no JSON.rawJSON(), so digits are written as a marked string, whose quotes are then removed.
   const mark = `digits${Math.random()}:`;

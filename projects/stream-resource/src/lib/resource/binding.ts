@@ -4,6 +4,7 @@ import type { StreamEvent } from '../protocol/wire';
 import type { LiveThread } from '../thread/live-thread';
 import type { Member, Notice } from '../thread/member';
 import { type Entry, isTyped } from '../thread/outbox/entry';
+import type { PageSlot } from '../thread/page-hooks';
 import type { Leaving, Registry } from '../thread/registry';
 import { dataOf } from '../thread/run/announcer';
 import { BROWSER_STORAGE } from './browser-storage';
@@ -32,6 +33,7 @@ export class Binding {
   readonly seats = new Subject<Seat>();
   readonly userKey: Signal<string | null>;
   readonly sharedKeys = new Set<string>();
+  readonly page: PageSlot = { changed: () => this.later(({ thread }) => thread.answerCalls()) };
   /** Whether an option that names the thread is a Signal, which may not be readable yet. */
   readonly isReactive: boolean;
   readonly #options: Settings;
@@ -204,6 +206,7 @@ export class Binding {
       this.act((seat) => (seat === member ? action(seat) : undefined), undefined);
     const member: Member = createMember(this.#injector, settings, naming, {
       ref: this,
+      page: this.page,
       sharedKeys: this.sharedKeys,
       screen: new Projection(settings, this.subjects, {
         discard: (id) => this.#outside(() => this.#registry.discard(member, (member as Seat).thread, id)),

@@ -27,7 +27,7 @@ export function createMember(
   injector: Injector,
   settings: Settings,
   naming: Naming,
-  own: Pick<Member, 'ref' | 'sharedKeys' | 'screen' | 'notify' | 'overhear' | 'reopen'>,
+  own: Pick<Member, 'ref' | 'page' | 'sharedKeys' | 'screen' | 'notify' | 'overhear' | 'reopen'>,
 ): Member {
   const { throttle = 16, reconnect, channels, toolProgress, headers: given } = settings;
   const address = addressOf(injector, settings, naming);

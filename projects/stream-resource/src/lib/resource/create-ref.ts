@@ -6,6 +6,7 @@ import type { BaseMessage } from '../protocol/messages';
 import type { MessageVersions, RunOutcome } from '../protocol/progress';
 import type { StreamEvent } from '../protocol/wire';
 import type { RunOptions } from '../thread/outbox/entry';
+import type { PageSlot } from '../thread/page-hooks';
 import type { Binding, Seat } from './binding';
 import type { StreamResourceRef } from './ref';
 
@@ -17,6 +18,7 @@ export interface RefInternals {
   readonly ɵbinding: unknown;
   /** As the app gave them, with the ref's injector, for a list that has to reach the same server. */
   readonly ɵoptions: object;
+  readonly ɵpage: PageSlot;
 }
 
 /** A plain object of signals and closures, so that each member works detached. */
@@ -91,6 +93,7 @@ export function createRef(
     hasValue: computed(() => signals.status() !== 'error'),
     ɵevents: binding.events,
     ɵbinding: binding,
+    ɵpage: binding.page,
     ɵoptions: binding.options,
   };
 }

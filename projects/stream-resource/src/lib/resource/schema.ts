@@ -36,16 +36,20 @@ export function defaultsIn({ value }: SchemaResult, schema: StateSchema<unknown>
 
 export function mismatchIn({ issues }: SchemaResult): StreamResourceError | undefined {
   if (!issues) return undefined;
-  const described = issues.slice(0, 3).map(({ path = [], message }) => {
-    const keys = Array.from(path, (step) => String(typeof step === 'object' ? step.key : step));
-    return `${keys.join('.') || 'its root'}: ${message}`;
-  });
   return new StreamResourceError(
     'protocol',
     advise(
-      `The state does not match the schema at ${described.join('; ')}.`,
+      `The state does not match the schema at ${describeIssues(issues)}.`,
       ngDevMode && 'Mend the schema or the graph.',
     ),
     { cause: issues },
   );
+}
+
+export function describeIssues(issues: NonNullable<SchemaResult['issues']>): string {
+  const described = issues.slice(0, 3).map(({ path = [], message }) => {
+    const keys = Array.from(path, (step) => String(typeof step === 'object' ? step.key : step));
+    return `${keys.join('.') || 'its root'}: ${message}`;
+  });
+  return described.join('; ');
 }

@@ -1,4 +1,4 @@
-import { copyDigits, DIGITS, type Holder } from '../protocol/digits';
+import { copyDigits, haveSameDigits } from '../protocol/digits';
 import { getOwn, isRecord, setOwn, type Values } from '../protocol/json';
 
 /** Deeper parts count as changed, so that no JSON can overflow the stack. */
@@ -83,11 +83,6 @@ function shareRecord(previous: Values, next: Values, depth: number): Values {
   const shared = { ...next };
   for (const key in next) setOwn(shared, key, share(getOwn(previous, key), next[key], depth));
   return haveSameDigits(previous, next) ? shareFields(previous, shared) : shared;
-}
-
-/** Two ids past 2^53 can differ, and still round to one number. */
-function haveSameDigits(a: object, b: object): boolean {
-  return isEqual((a as Holder)[DIGITS], (b as Holder)[DIGITS]);
 }
 
 function fieldOf(item: unknown, name: string): unknown {

@@ -94,17 +94,23 @@ export class LiveThread {
     if (this.link.id) this.restore.open(handedOver);
     else this.#isGranted = false;
     void this.parts.outbox.stored.load(handedOver).then(() => {
-      if (this.#takeStored()) this.scheduler.advance();
+      if (this.#takeStored()) this.answerCalls();
     });
   }
 
   attach(member: Member): void {
-    const { scheduler, restore, link, parts } = this;
+    const { restore, link, parts } = this;
     const takesOver = !this.members.length && link.member !== member;
     link.serve(member);
     parts.publisher.seat([...this.members, member]);
     if (takesOver) restore.checkAccess();
-    else if (!scheduler.active && !restore.phase && !parts.history.viewed) scheduler.context.tools.queueNew();
+    this.answerCalls();
+  }
+
+  /** Starts on the calls that wait for a tool which the page now has, or whose result it now knows. */
+  answerCalls(): void {
+    const { scheduler, restore, parts } = this;
+    if (!scheduler.active && !restore.phase && !parts.history.viewed) scheduler.context.tools.queueNew();
     scheduler.advance();
   }
 

@@ -9,9 +9,8 @@ import type { MultitaskStrategy, StreamEvent } from '../protocol/wire';
 import type { Records } from '../storage/records';
 import type { Tabs, ThreadChange } from '../storage/tabs';
 import type { Entry } from './outbox/entry';
+import type { BrowserToolRunner, PageSlot } from './page-hooks';
 import type { ThreadView } from './thread-view';
-
-export type BrowserToolRunner = (args: Values, context: { signal: AbortSignal }) => unknown;
 
 /** The events that refs are told of. */
 export type News = Extract<AgentEvent, { type: 'custom' | 'update' }>;
@@ -38,6 +37,7 @@ export interface Member {
   readonly closeToolCalls: boolean;
   readonly channels: StateChannels | undefined;
   readonly browserTools: Readonly<Record<string, BrowserToolRunner | { execute: BrowserToolRunner } | undefined>>;
+  readonly page: PageSlot;
   /** The keys that `sharedState()` edits. */
   readonly sharedKeys: ReadonlySet<string>;
   /** Cuts the ref's header values out of a server's text. */

@@ -106,7 +106,7 @@ export class Scheduler {
     if (isLeaving && !run.answered) return [];
     const waiting = outbox.waiting.flatMap((entry) => answeredBy(entry) ?? []);
     const answered = new Set(waiting.concat(isLeaving ? run.answered! : []));
-    return interrupts.filter((interrupt) => !answered.has(interrupt.id) && !tools.handles(interrupt));
+    return tools.leftToUser(interrupts.filter(({ id }) => !answered.has(id)));
   }
 
   get #pause(): Pause {
@@ -236,7 +236,7 @@ export class Scheduler {
     const { model, outbox, tools } = this.context;
     if (answer.kind !== 'answer') return [];
     const taken = outbox.waiting.flatMap((other) => (other.id === answer.id ? [] : (answeredBy(other) ?? [])));
-    return model.interrupts.filter((interrupt) => !taken.includes(interrupt.id) && !tools.handles(interrupt));
+    return tools.leftToUser(model.interrupts.filter(({ id }) => !taken.includes(id)));
   }
 
   #halt(action: StopAction, isHalted: (entry: Submission) => boolean): void {
@@ -254,6 +254,7 @@ export class Scheduler {
     const late = isStored(entry) && !isStopped ? outbox.waiting.filter((other) => answerAlike(entry, other)) : [];
     for (const answer of late) refuse(this.context, answer, alreadyAnswered());
     const { status } = outcome;
+    tools.ownership.ended(entry);
     const goesOn = status === 'interrupted' && tools.queueNew(attempt);
     const announce = (): void => void (isRun(entry) && publisher.notify({ type: 'finish', outcome }));
     // A stop does not wait for the server.

@@ -1,5 +1,5 @@
 // Most bytes of a stream repeat earlier ones. These parsers compare such text, and parse only the rest.
-import { DIGITS } from '../protocol/digits';
+import { hasDigits } from '../protocol/digits';
 import { isRecord, parseJson, parseRounded, toList, type Values } from '../protocol/json';
 
 type Parser = (text: string) => unknown;
@@ -58,7 +58,7 @@ function parseAround({ text: known, key, items }: Head, text: string): Values | 
   const state = parseJson(`${text.slice(0, start)}"${key}":[${MARK}${text.slice(end)}`);
   const rest = isRecord(state) && state[key];
   // Joining the two parts would drop the digits of a large number that is itself an item.
-  const isJoinable = Array.isArray(rest) && rest[0] === MARK && !(DIGITS in rest);
+  const isJoinable = Array.isArray(rest) && rest[0] === MARK && !hasDigits(rest);
   return isJoinable ? { ...state!, [key]: items.concat(rest.slice(1)) } : undefined;
 }
 

@@ -4,12 +4,13 @@ import type { RunSpec } from '../../backend/run';
 import type { Snapshot } from '../../backend/snapshot';
 import { filterKeys } from '../../protocol/json';
 import type { MultitaskStrategy } from '../../protocol/wire';
+import { withDigits } from '../../protocol/write-json';
 import { tasksOf } from '../../state/tasks';
 import type { StartPoint } from '../branches/fork';
 import { busyError } from '../errors';
 import { runIdOf } from '../outbox/delivery';
 import type { Attempt } from '../outbox/outbox';
-import { answeredBy, isContinuation, isFork, isLiveAnswer, isUsers, startsTurn } from '../outbox/rules';
+import { answeredBy, isContinuation, isFork, isLiveAnswer, startsTurn } from '../outbox/rules';
 import type { Parts } from '../parts';
 import { cancelRun } from './cancel';
 import { checkNoRun, checkStanding } from './check-standing';
@@ -36,7 +37,8 @@ export async function prepareRequest(
   const { entry, sender } = attempt;
   const { config, context: own, metadata, interruptBefore, interruptAfter, durability, command } = entry.options;
   const answer = entry.kind === 'answer' ? entry : undefined;
-  const answers = answer && !isUsers(answer) ? await tools.run(answer, sender, claim, signal) : answer?.answers;
+  const answers = answer && (await tools.answersOf(answer, sender, claim, signal));
+  const page = await sender.page.hooks?.describe(!!answer, signal);
   await claim.take('thread', signal);
   const strategy = await makeWay(context, attempt, start.key, signal);
   const continues = isContinuation(entry);
@@ -45,12 +47,15 @@ export async function prepareRequest(
   const closesCalls = start.input && sender.closeToolCalls && startsTurn(entry);
   const input = closesCalls ? await withClosedCalls(context, entry, start.input!, signal) : start.input;
   claim.check();
+  const known = [model.conversation.values, model.interrupts];
+  // A queued message keeps what it was typed with. An answer or a tool's result takes the page as it is now.
+  const defaults = withDigits(continues ? sender.defaults() : entry.defaults, known);
   const spec: RunSpec = {
     ...start,
-    // A queued message keeps what it was typed with. An answer or a tool's result takes the page as it is now.
-    ...resolveRunSettings(continues ? sender.defaults() : entry.defaults, { config, context: own }, continued),
-    input,
-    command: answers || command ? { answers, goto: command?.goto } : undefined,
+    ...resolveRunSettings(defaults, withDigits({ config, context: own }, known), continued),
+    page,
+    input: withDigits(input, known),
+    command: answers || command ? withDigits({ answers, goto: command?.goto }, known) : undefined,
     continues,
     strategy,
     head: headOf(context),

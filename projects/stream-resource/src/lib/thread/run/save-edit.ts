@@ -28,7 +28,7 @@ export async function saveEdit(
   const claim = new Claim(link, link.member);
   let hasWritten = false;
   try {
-    const values = asJson({ [edit.key]: edit.value }, [parts.model.conversation.values, edit]) as Values;
+    const values = asJson({ [edit.key]: edit.value }, [parts.model.conversation.values, edit.base]) as Values;
     await claim.take('thread', link.signal);
     await checkHead(parts, edit, passes);
     claim.check();

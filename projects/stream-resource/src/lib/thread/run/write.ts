@@ -1,6 +1,7 @@
 import type { Snapshot } from '../../backend/snapshot';
 import { type StreamResourceError, toStreamError } from '../../protocol/error';
 import type { RunOutcome } from '../../protocol/progress';
+import { withDigits } from '../../protocol/write-json';
 import { childController } from '../abort';
 import { Backoff } from '../backoff';
 import { verifyCheckpoint } from '../branches/fork';
@@ -78,6 +79,7 @@ export class Write implements Job {
     const context = this.#context;
     const { link, outbox } = context;
     const { entry, sender } = this.attempt;
+    const values = withDigits(entry.input, context.model.conversation.values);
     if (this.#forksAt) await verifyCheckpoint(context, this.#forksAt, signal);
     // Once this write has gone out, it could be taken for an earlier one that is in doubt.
     for (const other of [...outbox.failed, ...outbox.waiting].filter((other) => isWrite(other) && mayBeGoing(other))) {
@@ -92,7 +94,7 @@ export class Write implements Job {
     signal.throwIfAborted();
     outbox.deliver(entry, { type: 'sent', mark });
     try {
-      const request = { values: entry.input, asNode: entry.options.asNode, checkpointId: this.#checkpointId };
+      const request = { values, asNode: entry.options.asNode, checkpointId: this.#checkpointId };
       await link.call('write', request, undefined, sender);
     } catch (problem) {
       if (isRefusal(toStreamError(problem))) outbox.deliver(entry, { type: 'unsent' });

@@ -1,0 +1,3 @@
+export { pageContext } from './page-context';
+export { pageTool } from './page-tool';
+export type { PageTool, PageToolSchema } from './tool';
