@@ -127,19 +127,22 @@ export class LocalThread {
     throw error;
   }
 
-  /** Writes what has changed, in order. What fails is tried again the next time. */
+  /**
+   * Writes what has changed. What fails is tried again the next time. All records go to the storage at once, since a
+   * reload carries over only the writes that have been begun.
+   */
   save(storage: Records): Promise<StreamResourceError | undefined> {
+    const currentOf = (name: string): unknown => (name === HEADER ? this.header : this.find(name));
+    const saveOne = async (name: string): Promise<void> => {
+      const [current, checkpoint] = [currentOf(name), this.find(name)];
+      if (current) await storage.write(this.id, name, checkpoint ? toRecord(checkpoint) : current);
+      else await storage.remove(this.id, name);
+      this.#stored[current ? 'add' : 'delete'](name);
+      // It may have changed again in the meantime, and then comes round once more.
+      if (current === currentOf(name)) this.#changed.delete(name);
+    };
     return this.#inTurn(async () => {
-      for (const name of this.#changed) {
-        const checkpoint = this.find(name);
-        const current = name === HEADER ? this.header : checkpoint;
-        if (current) await storage.write(this.id, name, checkpoint ? toRecord(checkpoint) : current);
-        else await storage.remove(this.id, name);
-        this.#stored[current ? 'add' : 'delete'](name);
-        // It may have changed again in the meantime, and then comes round once more.
-        this.#changed.delete(name);
-        if (current !== (name === HEADER ? this.header : this.find(name))) this.#changed.add(name);
-      }
+      while (this.#changed.size) await Promise.all([...this.#changed].map(saveOne));
       return undefined;
     }).catch((cause) => storageError('written', cause));
   }

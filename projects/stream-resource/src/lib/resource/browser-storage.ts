@@ -118,7 +118,8 @@ export class BrowserStorage {
 
   /** Whether the user has typed or sent something that neither the storage nor `sessionStorage` would bring back. */
   wouldLoseInput(): boolean {
-    const isInput = (key: string): boolean => key.includes('/outbox/') && !/\.(row|result)(\.first)?$/.test(key);
+    const isInput = (key: string): boolean =>
+      /\/(outbox|threads)\//.test(key) && !/\.(row|result)(\.first)?$/.test(key);
     return [...this.#stores.values()].some(({ lost, unconfirmed }) => {
       const isTooMuch = [...unconfirmed.values()].reduce((sum, value) => sum + (value?.length ?? 0), 0) > MOST_CARRIED;
       return [...(isTooMuch ? unconfirmed.keys() : lost)].some(isInput);
@@ -167,12 +168,12 @@ export class BrowserStorage {
     if (userKey === null) this.#noteUse(store, owner, signal);
     else await this.tabs.announce(id + owner, signal);
     const tidy = async (): Promise<void> => {
-      const here = this.#sessions.userKeys.map((key) => id + (key === null ? '' : userOwner(key)));
+      const here = (): string[] => this.#sessions.userKeys.map((key) => id + (key === null ? '' : userOwner(key)));
       const announced = await this.tabs.announced();
       // This tab may not have released the last user's lock yet.
       const isInUse = (name: string): boolean =>
-        name.startsWith(`${id}@`) ? here.includes(name) : announced.has(name);
-      await sweep(store, isInUse, userKey === null ? undefined : owner);
+        name.startsWith(`${id}@`) ? here().includes(name) : announced.has(name);
+      await sweep(store, isInUse, () => (userKey === null || signal.aborted ? undefined : owner));
     };
     tidy().catch(() => undefined);
     return owner;

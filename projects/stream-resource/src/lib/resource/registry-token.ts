@@ -22,7 +22,7 @@ function createRegistry(): Registry {
   const registry = new Registry({
     canStream: !isServer,
     tabs: storage.tabs,
-    openRecords: new Set(),
+    takenRecords: new Set(),
     tabBound,
     publish: (write) => zone.run(write),
     // In the browser the app stays stable, or hydration and the service worker would wait for the agent.

@@ -57,9 +57,13 @@ export async function deleteAll(store: Store, prefix: string): Promise<void> {
  * Deletes what has expired: all of a guest's after a day without use, and a user's outbox after a week.
  *
  * @param isInUse Whether a tab is open, or with `owner` appended, open with that user signed in.
- * @param signedIn The owner who has just signed in. The outbox of any other goes, but for a tab where they still are.
+ * @param signedIn The owner who has just signed in, while they still are. The outbox of any other goes, but for a tab where they still are.
  */
-export async function sweep(store: Store, isInUse: (name: string) => boolean, signedIn?: string): Promise<void> {
+export async function sweep(
+  store: Store,
+  isInUse: (name: string) => boolean,
+  signedIn: () => string | undefined,
+): Promise<void> {
   const isOlder = (time: unknown, days: number): boolean => Date.now() - Number(time) > days * DAY_MS;
   for (const key of await store.keys(ROOT)) {
     const [owner = '', area] = key.slice(ROOT.length).split('/');
@@ -68,7 +72,7 @@ export async function sweep(store: Store, isInUse: (name: string) => boolean, si
     const { at, tab } = isRecord(record) ? record : { at: 0, tab: '' };
     if (area === 'used') {
       if (isOlder(at, 1) && !isInUse(owner.slice(1))) await deleteAll(store, prefixOf(owner));
-    } else if (!isInUse(`${tab}${owner}`) && (isOlder(at, OUTBOX_DAYS) || (owner && signedIn && owner !== signedIn))) {
+    } else if (!isInUse(`${tab}${owner}`) && (isOlder(at, OUTBOX_DAYS) || (owner && owner !== (signedIn() ?? owner)))) {
       await store.put(key, null);
     }
   }

@@ -5,6 +5,7 @@ import type { RunOutcome } from '../protocol/progress';
 import { tasksOf } from '../state/tasks';
 import { forkPosition } from './branches/fork';
 import { missingAssistant } from './errors';
+import type { Failure } from './failures';
 import type { Member } from './member';
 import { bindAnswer } from './outbox/answers';
 import {
@@ -101,7 +102,7 @@ export class Commands {
     const redone = Promise.all([cancelled, ...cleared.map((failure) => failure !== cancel && failure.redo?.())]);
     // Sends that waited for a restore go with it. A cancel or a page of history stands alone.
     const standsAlone = cleared.some(({ error, redo }) => error === shown && redo) && !this.#restore.phase;
-    const retries = standsAlone ? [] : this.#toRetry(sender);
+    const retries = standsAlone ? [] : this.#toRetry(sender, cleared);
     // Only the state tells what a run that is over has stored. One that may be going is looked for first.
     if (retries.length) this.#restore.ensureCurrent(!retries.some(mayBeGoing));
     const pending = retries.map((entry) => this.#scheduler.add(outbox.get(entry.id) ?? entry, sender, true));
@@ -138,9 +139,12 @@ export class Commands {
     if (cancel) void this.#scheduler.block(cancel.redo!);
   }
 
-  #toRetry(sender: Member): Submission[] {
+  #toRetry(sender: Member, reported: readonly Failure[]): Submission[] {
     const { model, outbox } = this.#parts;
-    const latest = outbox.failed.filter(({ state }) => state === 'failed');
+    // Another client's run sets input aside, but its error stays on screen, and Retry beside that means this input.
+    const isReported = (entry: Submission): boolean =>
+      reported.some(({ of }) => of === entry.id) && outbox.isUnsent(entry);
+    const latest = outbox.failed.filter((entry) => entry.state === 'failed' || isReported(entry));
     // While something runs this may be a double click, which must not reach further back.
     if (latest.length || this.#scheduler.isBusy) return latest;
     // After a reload only the state tells that a step is unfinished.

@@ -51,6 +51,11 @@ export class Link {
     return this.#knowledge === 'current' || this.#knowledge === 'stale';
   }
 
+  /** Whether a server has shown the thread to this user, and so will decide who else can read it. */
+  get isGuarded(): boolean {
+    return this.exists && !this.can('settled');
+  }
+
   /** The newest ref, whose headers and `fetch` serve all but submissions. It stays when the last ref leaves. */
   get member(): Member {
     return this.#member;

@@ -87,8 +87,9 @@ export interface Handover {
 /** What the place where the app runs can do. */
 export interface Platform {
   readonly tabs: Tabs;
-  /** The records of the outbox that an open thread holds, and those that would be lost with this tab. */
-  readonly openRecords: Set<string>;
+  /** The outbox's records that an open thread holds, or that have been deleted. Another thread may be reading them. */
+  readonly takenRecords: Set<string>;
+  /** Those that would be lost with this tab. */
   readonly tabBound: Set<string>;
   /** False in a server render. */
   readonly canStream: boolean;

@@ -32,7 +32,9 @@ export class Audit {
     const { runs, writes } = this.server;
     return [
       ...writes.filter(({ request }) => request.text.includes(label)).map(({ checkpoint }) => checkpoint),
-      ...runs.filter(({ body }) => body.input?.messages?.[0]!.content === label).flatMap((run) => made(run, 'input')),
+      ...runs
+        .filter(({ body }) => body.input?.messages?.at(-1)!.content === label)
+        .flatMap((run) => made(run, 'input')),
     ];
   }
 

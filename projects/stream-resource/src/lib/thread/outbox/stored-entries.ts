@@ -20,7 +20,7 @@ interface StoredRecord {
   v: number;
   at: number;
   tab: string;
-  /** Set if the server had no such thread, and so could not tell a guest whose it is. */
+  /** Set if no server has shown the thread to its user, and so none can tell one guest from the next. */
   visit?: string | undefined;
   entry: Entry;
 }
@@ -73,8 +73,8 @@ export class StoredEntries {
 
   /** Moves the records once the thread has an id, or the server has it. */
   follow(entries: readonly Entry[]): void {
-    const { id, newId, knowledge } = this.#link;
-    const place = id ? `${id} ${knowledge === 'missing'}` : newId;
+    const { id, newId, isGuarded } = this.#link;
+    const place = id ? `${id} ${isGuarded}` : newId;
     if (place === this.#place) return;
     this.#place = place;
     for (const id of [...this.#written.keys()]) this.delete(id);
@@ -88,7 +88,7 @@ export class StoredEntries {
     if (old?.entry && isWrittenAlike(old.entry, entry)) return;
     const order = `${Date.now()}-${`${this.#count++}`.padStart(6, '0')}-${uuid().slice(0, 8)}`;
     const name = old?.name ?? `${encodeURIComponent(id ?? newId)}/${order}.${entry.kind}${id ? '' : FIRST}`;
-    const isGuarded = !!id && this.#link.knowledge !== 'missing';
+    const isGuarded = this.#link.isGuarded;
     const { values } = this.#conversation;
     const text = (): string => {
       const { id: tab, visit } = platform.tabs.current!;
@@ -96,7 +96,7 @@ export class StoredEntries {
       return writeJson(record, values);
     };
     this.#written.set(entry.id, { name, entry, done: address.records.set(name, text).catch(() => undefined) });
-    if (!this.#link.signal.aborted) platform.openRecords.add(name);
+    if (!this.#link.signal.aborted) platform.takenRecords.add(name);
     // Only a signed-in user's next tab adopts the records of one that has been closed, and that takes Web Locks.
     const isBound = (address.userKey === null || !platform.tabs.locks) && isPendingInput(entry);
     platform.tabBound[isBound ? 'add' : 'delete'](name);
@@ -118,14 +118,14 @@ export class StoredEntries {
 
   /** Leaves the records to the next visit. */
   close(): void {
-    const { openRecords } = this.#link.platform;
-    for (const name of this.#found.keys()) openRecords.delete(name);
-    for (const { name } of this.#written.values()) openRecords.delete(name);
+    const { takenRecords } = this.#link.platform;
+    for (const name of this.#found.keys()) takenRecords.delete(name);
+    for (const { name } of this.#written.values()) takenRecords.delete(name);
   }
 
   #remove(name: string): void {
     const { platform, address } = this.#link;
-    platform.openRecords.delete(name);
+    platform.takenRecords.add(name);
     platform.tabBound.delete(name);
     address.records.del(name).catch(() => undefined);
   }
@@ -134,7 +134,7 @@ export class StoredEntries {
   async #load(): Promise<void> {
     const link = this.#link;
     const { records, threadId } = link.address;
-    const { tabs, openRecords } = link.platform;
+    const { tabs, takenRecords } = link.platform;
     const names = (await records.keys()).filter((name) =>
       threadId ? threadIn(name) === threadId : name.endsWith(FIRST),
     );
@@ -143,14 +143,14 @@ export class StoredEntries {
     try {
       await tabs.lock('outbox', done.signal);
       const all = await Promise.all(names.map(async (name) => [name, await this.#read(name)] as const));
-      const free = all.filter(([name, record]) => record && !openRecords.has(name));
+      const free = all.filter(([name, record]) => record && !takenRecords.has(name));
       // An empty conversation takes the newest of those that have no id.
       const slot = threadId ?? threadIn(free.sort(([, a], [, b]) => a!.at - b!.at).at(-1)?.[0] ?? '');
       if (link.signal.aborted || !slot) return;
       this.#found = new Map(
         all.filter((one) => free.includes(one) && threadIn(one[0]) === slot) as [string, StoredRecord][],
       );
-      for (const name of this.#found.keys()) openRecords.add(name);
+      for (const name of this.#found.keys()) takenRecords.add(name);
       link.createAs(slot);
       await this.#adopt();
     } finally {
