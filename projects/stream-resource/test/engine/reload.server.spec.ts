@@ -1,11 +1,12 @@
 import { ApplicationRef, signal } from '@angular/core';
 import { clearStoredData, messageDraft, sharedState } from 'stream-resource';
+import { threadsResource } from 'stream-resource/threads';
 import { answer, gate, idle, posts, say, sized, streaming, texts } from '../resilience/harness';
 import { Browser, type BrowserTab } from '../support/browser';
 import { eventually, sleep } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
-import { offline, questions, rows, unsentTexts } from './support';
+import { leaveUntilClosed, offline, questions, rows, unsentTexts } from './support';
 
 /** An app that remembers its thread, in a browser of its own. */
 async function setUp(assistantId: string, config = {}) {
@@ -203,6 +204,14 @@ describe("a user's outbox", () => {
     await clearStoredData('alice', { injector: alice.app.injector });
     expect(await shown(alice)).toEqual([]);
     expect(alice.browser.stored).not.toContain('alice');
+  });
+
+  it('goes with a thread that the user deletes after leaving it', async () => {
+    const { app, browser, ref } = await withSecrets({ userKey: 'alice' });
+    const threadId = ref.threadId();
+    await leaveUntilClosed(ref);
+    await app.create(() => threadsResource()).delete(threadId);
+    await eventually(() => expect(browser.stored).not.toContain('secret'));
   });
 
   it('is not offered to another server', async () => {

@@ -118,9 +118,10 @@ export class BrowserStorage {
 
   /** Whether the user has typed or sent something that neither the storage nor `sessionStorage` would bring back. */
   wouldLoseInput(): boolean {
-    const isInput = (key: string): boolean =>
-      /\/(outbox|threads)\//.test(key) && !/\.(row|result)(\.first)?$/.test(key);
-    return [...this.#stores.values()].some(({ lost, unconfirmed }) => {
+    return [...this.#stores.values()].some(({ lost, unconfirmed, hasFailed }) => {
+      // An app without a storage expects its threads to go with the page.
+      const isInput = (key: string): boolean =>
+        key.includes('/outbox/') ? !/\.(row|result)(\.first)?$/.test(key) : hasFailed && key.includes('/threads/');
       const isTooMuch = [...unconfirmed.values()].reduce((sum, value) => sum + (value?.length ?? 0), 0) > MOST_CARRIED;
       return [...(isTooMuch ? unconfirmed.keys() : lost)].some(isInput);
     });

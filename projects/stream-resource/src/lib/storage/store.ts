@@ -13,6 +13,7 @@ export class Store {
   readonly unconfirmed = new Map<string, string | null>();
   /** The unconfirmed keys that will stay so: their write has failed, or there is no storage. */
   readonly lost = new Set<string>();
+  hasFailed = false;
   readonly #storage: Promise<KeyValueStorage | undefined>;
   readonly #writing = new Map<string, Promise<void>>();
 
@@ -54,6 +55,7 @@ export class Store {
     try {
       await (value === null ? storage?.del(key) : storage?.set(key, value));
     } catch (problem) {
+      this.hasFailed = true;
       if (value !== null) this.lost.add(key);
       throw problem;
     }

@@ -1,6 +1,6 @@
 import { LiveThread } from './live-thread';
 import type { Member, Platform, ThreadAddress } from './member';
-import { threadsWith } from './outbox/stored-entries';
+import { deleteRecords, threadsWith } from './outbox/stored-entries';
 
 /** How long a thread without refs stays open: long enough for a navigation to make the next component. */
 const LINGER_MS = 1000;
@@ -18,8 +18,8 @@ interface Stay {
 export class Registry {
   readonly #platform: Platform;
   readonly #threads = new Map<LiveThread, Stay>();
-  /** The outboxes whose unsaved edits have been picked up since the page was loaded. */
-  readonly #resumed = new Set<string>();
+  /** An address in each outbox that a ref has used, by its scope and user. */
+  readonly #outboxes = new Map<string, ThreadAddress>();
   /** The id of a thread that has just been deleted, while its refs open it anew. The server need not be asked. */
   #deleted: string | undefined;
 
@@ -56,8 +56,8 @@ export class Registry {
 
   /** A guest may be someone else by the next ref, so what no server guards goes with this one, like text in a form. */
   forgetRef(ref: object): void {
-    for (const [thread, stay] of this.#threads) {
-      if (thread.link.member.ref === ref && !thread.link.id && !stay.linger) this.#linger(thread, 'destroy');
+    for (const thread of this.threads) {
+      if (thread.link.member.ref === ref && !thread.link.id) this.#linger(thread, 'destroy');
     }
   }
 
@@ -66,6 +66,8 @@ export class Registry {
     const open = this.threads.filter(({ link }) => link.id === threadId);
     for (const thread of open) thread.discardAll();
     const members = open.flatMap((thread) => this.#close(thread));
+    for (const address of this.#outboxes.values())
+      if (address.isSignedIn()) void deleteRecords(address.records, threadId);
     this.#deleted = threadId;
     for (const member of members) member.reopen();
     this.#deleted = undefined;
@@ -115,8 +117,8 @@ export class Registry {
   async #resumeEdits(member: Member): Promise<void> {
     const { address } = member;
     const outbox = JSON.stringify([address.scope, address.userKey]);
-    if (this.#resumed.has(outbox) || !this.#platform.canStream || !address.assistantId) return;
-    this.#resumed.add(outbox);
+    if (this.#outboxes.get(outbox)?.isSignedIn() || !this.#platform.canStream || !address.assistantId) return;
+    this.#outboxes.set(outbox, address);
     for (const threadId of threadsWith('value', await address.records.keys().catch(() => []))) {
       const there = { ...address, threadId };
       if (!address.isSignedIn() || this.threads.some((thread) => isAt(thread, there))) continue;
@@ -125,6 +127,7 @@ export class Registry {
   }
 
   #linger(thread: LiveThread, leftBy: Leaving): void {
+    clearTimeout(this.#threads.get(thread)?.linger);
     const linger = setTimeout(() => {
       this.#threads.set(thread, { leftBy });
       const isGuests = thread.link.address.userKey === null && !thread.link.id;

@@ -7,6 +7,7 @@ import { idOf, toMessage } from '../../state/message';
 import { isEqual } from '../../state/share';
 import { sleep } from '../abort';
 import type { Link } from '../link';
+import type { ThreadAddress } from '../member';
 import { isGoing, isStored } from './delivery';
 import { type Entry, isSubmission, type Submission } from './entry';
 import { isUsers } from './rules';
@@ -28,6 +29,12 @@ interface StoredRecord {
 /** The threads that have records of this kind, among the names of an outbox's records. */
 export function threadsWith(kind: Entry['kind'], names: readonly string[]): string[] {
   return [...new Set(names.filter((name) => name.endsWith(`.${kind}`)).map(threadIn))];
+}
+
+/** Otherwise a later page would save an edit of a deleted thread, and so create it anew. */
+export async function deleteRecords(records: ThreadAddress['records'], threadId: string): Promise<void> {
+  const names = await records.keys().catch(() => []);
+  for (const name of names) if (threadIn(name) === threadId) records.del(name).catch(() => undefined);
 }
 
 /** One record for each entry of a thread, named `<threadId>/<order>.<kind>`. No failure of the storage reaches a caller. */
