@@ -1,4 +1,5 @@
 import { ChangeDetectionStrategy, Component, ErrorHandler, input } from '@angular/core';
+import { messageDraft } from 'stream-resource';
 import { provideChatUi } from 'stream-resource/ui';
 import { render } from './host';
 
@@ -61,15 +62,19 @@ describe('srMessage', () => {
   });
 });
 
-it('srComposerActions adds controls to the composer', async () => {
-  const dictate = jest.fn();
-  const { chat, texts } = await render(
+it('srComposerActions adds a control that dictates into the draft', async () => {
+  const dictate = () => messageDraft(agent).update((text) => `${text} and spoken`);
+  const { agent, chat, texts, server } = await render(
     `<sr-chat [agent]="agent"><ng-template srComposerActions><button aria-label="Dictate" (click)="fields.dictate()">Mic</button></ng-template></sr-chat>`,
     { fields: { dictate } },
   );
+  const composer = await chat.getComposer();
+  await composer.setValue('Typed');
   await chat.pressAction('Dictate');
-  expect(dictate).toHaveBeenCalledTimes(1);
   expect(await texts('sr-composer sr-actions')).toEqual(['Mic']);
+  expect(await composer.getValue()).toBe('Typed and spoken');
+  await composer.send();
+  expect((await server.expectRun()).input).toMatchObject({ messages: [{ content: 'Typed and spoken' }] });
 });
 
 it('replaces the icons that the app names, and keeps the rest', async () => {
