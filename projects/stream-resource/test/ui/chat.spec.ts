@@ -51,7 +51,7 @@ describe('messages', () => {
       'https://b.test/secret.png',
       'https://a.test/1',
     ]);
-    expect(await texts('[aria-label=Sources] li')).toEqual(['Bad', 'a.test']);
+    expect(await texts('[aria-label=Sources] .name')).toEqual(['Bad', 'a.test']);
   });
 
   it("show a sub-agent under the latest turn's call, though an earlier one had its id", async () => {

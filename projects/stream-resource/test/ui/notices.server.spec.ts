@@ -1,3 +1,6 @@
+import { ApplicationRef } from '@angular/core';
+import { say } from '../basics/fake-transport';
+import { Browser } from '../support/browser';
 import { eventually } from '../support/eventually';
 import { agentUrl } from '../support/server';
 import { render } from './host';
@@ -31,4 +34,26 @@ it('promises no answer while a send hangs', async () => {
   );
   void agent.stop();
   await eventually(async () => expect((await texts('[role=alert]')).join()).not.toContain('Still trying'));
+});
+
+it('asks before a browser tool runs again that the page closed in', async () => {
+  const locate = jest.fn(() => 'Oslo').mockReturnValueOnce(new Promise(() => undefined) as never);
+  const tab = new Browser().openTab();
+  function load(type: 'navigate' | 'reload') {
+    const app = tab.load(type, { apiUrl: agentUrl(), browserTools: { get_location: locate } });
+    const ref = app.open({ assistantId: 'browser_tools', rememberThread: true });
+    app.injector.get(ApplicationRef).tick();
+    return ref;
+  }
+  void load('navigate').submit(say('where'));
+  await eventually(() => locate.mock.calls.length > 0);
+  const agent = load('reload');
+  const { chat, texts } = await render('<sr-chat [agent]="fields.agent" />', { fields: { agent } });
+  await eventually(async () => expect(await chat.getError()).toMatch(/^The page closed while/));
+  expect(await texts('sr-notices button')).toEqual(['Do it again']);
+  expect(locate).toHaveBeenCalledTimes(1);
+
+  await chat.retry();
+  await eventually(async () => expect((await chat.getMessageTexts()).at(-1)).toContain('Oslo'));
+  expect(await chat.getError()).toBeNull();
 });

@@ -34,7 +34,7 @@ import { isBadThreadId, isRateLimit, wordsFor } from './error-words';
         <p role="alert">{{ words(error) }}</p>
         @if (canRetry(error)) {
           <button type="button" class="sr-button" data-action="retry" (srPress)="agent().retry(); acted.emit()">
-            {{ labels().retry }}
+            {{ error.reason === 'tool-interrupted' ? labels().runAgain : labels().retry }}
           </button>
         } @else {
           <button srIcon="close" [label]="labels().dismiss" (srPress)="dismissed.set(error); acted.emit()"></button>
@@ -102,6 +102,7 @@ export class ChatNotices {
   /** After these, `retry()` would repeat something else, do nothing, or fail in the same way. */
   protected canRetry(error: StreamResourceError): boolean {
     const { code, source, reason } = error;
+    if (reason === 'tool-interrupted') return true;
     // It would also send an answer that the open question's card may no longer show, so the card's buttons stand in.
     if (source === 'run' && code !== 'graph' && this.agent().interrupt()) return false;
     return source !== 'history' && source !== 'call' && reason !== 'already-answered' && !isBadThreadId(error);

@@ -18,6 +18,7 @@ export function wordsFor(error: StreamResourceError, labels: ChatLabels): string
   const { code, source, reason, status = 0, retryAfterMs } = error;
   if (reason === 'already-answered') return labels.errorAnswered;
   if (reason === 'thread-deleted') return labels.errorDeleted;
+  if (reason === 'tool-interrupted') return labels.errorToolInterrupted;
   if (reason === 'quota') return labels.errorQuota;
   if (isBadThreadId(error)) return labels.notFoundHint;
   if (code === 'auth') return labels.errorAuth;

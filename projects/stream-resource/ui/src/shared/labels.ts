@@ -152,6 +152,9 @@ export const DEFAULT_CHAT_LABELS = {
     `The agent has had too many requests. Try again ${seconds ? inTime(seconds) : 'in a little while'}.`,
   tryAgainNow: 'The agent had too many requests. You can try again now.',
   errorQuota: 'The agent has used up its allowance, and cannot answer until that is renewed.',
+  errorToolInterrupted:
+    'The page closed while the agent was doing something here. If it was done, write a message to go on.',
+  runAgain: 'Do it again',
   errorSave: 'Your changes are not saved.',
   errorAgent: 'The agent ran into a problem.',
   errorHistory: 'Earlier messages and versions could not be loaded.',
