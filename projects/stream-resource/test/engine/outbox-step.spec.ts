@@ -154,6 +154,13 @@ it.each([
     'resolve a',
   ],
   [
+    'one that cannot begin leaves',
+    [answer('a', 'active')],
+    { type: 'refused', ids: ['a'], outcome: STOPPED, isFinal: true },
+    '',
+    'resolve a',
+  ],
+  [
     'a decision replaces one in doubt',
     [answer('a', 'failed', { delivery: IN_DOUBT })],
     { type: 'decided', entry: answer('b', 'waiting') },

@@ -123,7 +123,9 @@ export function show(change: Change, entries: readonly Submission[]): void {
 }
 
 function drop(change: Change, entries: readonly Submission[], outcome: RunOutcome): void {
-  for (const { id } of entries.filter(isWaiting)) change.effects.push({ type: 'resolve', id, outcome });
+  // The promise of one that has failed has been resolved.
+  for (const { id } of entries.filter(({ state }) => state === 'waiting' || state === 'active'))
+    change.effects.push({ type: 'resolve', id, outcome });
   change.remove(entries);
 }
 
