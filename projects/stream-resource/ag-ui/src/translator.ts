@@ -7,15 +7,15 @@ import { type Json, recordIn, recordsIn, textIn, type WireEvent } from './wire';
 
 /** Reads one response's events as those of `defineProtocol()`. */
 export class Translator {
-  readonly #earlierRunIds: readonly unknown[];
+  readonly #isAskedFor: (runId: unknown) => boolean;
   #chunks = new ChunkForms();
   #parts = new MessageParts();
   /** `replaying`: the server is going through an earlier run, before the one that was asked for. */
   #phase: 'new' | 'replaying' | 'running' | 'finished' = 'new';
   #interruptEvents: ProtocolEvent[] = [];
 
-  constructor(earlierRunIds: readonly string[]) {
-    this.#earlierRunIds = earlierRunIds;
+  constructor(isAskedFor: (runId: unknown) => boolean) {
+    this.#isAskedFor = isAskedFor;
   }
 
   /** Throws for an event that is not AG-UI's, or is out of order. */
@@ -36,7 +36,7 @@ export class Translator {
 
   #start({ runId }: WireEvent): ProtocolEvent[] {
     const wasReplay = this.#phase === 'finished';
-    this.#phase = this.#earlierRunIds.includes(runId) ? 'replaying' : 'running';
+    this.#phase = this.#isAskedFor(runId) ? 'running' : 'replaying';
     if (!wasReplay) return this.#phase === 'running' ? [{ type: 'start' }] : [];
     // The run that has just finished was another client's.
     this.#chunks = new ChunkForms();

@@ -63,10 +63,17 @@ export class ToolParts {
         return [...this.#complete(call as Chunk, isStatic ? { rawInput: input } : {}), ...this.#result(chunk)];
       }
       case 'tool-approval-request': {
-        const { approvalId, approvalDescriptor: descriptor, signature, inputSchemaInput, isAutomatic } = chunk;
+        const {
+          approvalId,
+          approvalDescriptor: descriptor,
+          signature,
+          inputSchemaInput,
+          isAutomatic,
+          reason: requestReason,
+        } = chunk;
         this.#callOf(chunk);
         return this.#change(id, {
-          approval: present({ id: approvalId, descriptor, signature, inputSchemaInput, isAutomatic }),
+          approval: present({ id: approvalId, descriptor, signature, inputSchemaInput, isAutomatic, requestReason }),
         });
       }
       case 'tool-approval-response':
@@ -87,8 +94,8 @@ export class ToolParts {
     return [...this.#open].flatMap(([callId, { slot }]): ProtocolEvent | [] => {
       const { approval, providerExecuted } = slot.part;
       if (!isRecord(approval)) return providerExecuted ? [] : { type: 'page-call', callId };
-      const { id, approved, descriptor } = approval;
-      const description = typeof descriptor === 'string' ? descriptor : undefined;
+      const { id, approved, descriptor, requestReason = descriptor } = approval;
+      const description = typeof requestReason === 'string' ? requestReason : undefined;
       if (approved === undefined)
         return { type: 'approval', id: String(id), callId, description, value: present({ descriptor }) };
       return approved && !providerExecuted ? { type: 'page-call', callId } : [];

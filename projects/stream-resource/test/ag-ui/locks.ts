@@ -1,4 +1,4 @@
-/** Exclusive Web Locks, which jsdom lacks. */
+/** Web Locks, which jsdom lacks. */
 export function installLocks() {
   const queues = new Map<string, Promise<unknown>>();
   const held = new Set<string>();
@@ -6,7 +6,12 @@ export function installLocks() {
     waiting: 0,
     remove: () => Reflect.deleteProperty(navigator, 'locks'),
     query: async () => ({ held: [...held].map((name) => ({ name })) }),
-    async request(name: string, { signal, ifAvailable }: LockOptions, use: (lock: object | null) => Promise<unknown>) {
+    async request(
+      name: string,
+      { signal, ifAvailable, mode }: LockOptions,
+      use: (lock: object | null) => Promise<unknown>,
+    ) {
+      if (mode === 'shared') return held.add(name) && use({ name });
       if (ifAvailable && held.has(name)) return use(null);
       const waits = +held.has(name);
       locks.waiting += waits;

@@ -63,9 +63,12 @@ afterEach(() => expect(refused.splice(0)).toEqual([]));
 
 export class Script {
   readonly requests: RunAgentInput[] = [];
+  readonly urls: string[] = [];
   private readonly answers: (() => Response | Promise<Response>)[] = [];
 
-  readonly fetch = async (_url: string, init: RequestInit) => {
+  readonly fetch = async (url: string, init: RequestInit) => {
+    this.urls.push(url);
+    if (!init.body) return new Response();
     const body = JSON.parse(String(init.body));
     refused.push(...(RunAgentInputSchema.safeParse(body).error?.issues ?? []));
     const count = this.requests.push(body);

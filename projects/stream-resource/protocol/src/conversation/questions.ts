@@ -16,6 +16,8 @@ export interface Question {
   toolCallId?: string | undefined;
   responseSchema?: Values | undefined;
   blocksInput?: boolean | undefined;
+  /** An approval has gone out and had no response, so the call may have run. */
+  mayBeApproved?: boolean;
 }
 
 export type Asking = EventOf<'interrupt' | 'approval' | 'page-call'>;

@@ -110,13 +110,13 @@ export class MessageLog {
   }
 
   /** Takes a snapshot. Many servers store no reasoning or activities, so ours stay unless it has some. */
-  replaceAll(messages: readonly Message[], open: ReadonlySet<Entry>): void {
+  replaceAll(messages: readonly Message[], open: ReadonlySet<Entry>, tools: readonly string[]): void {
     const roles = new Set(messages.map(({ role }) => role));
     const known = new Map([...this.#entries].reverse().map((entry) => [keyOf(entry.message), entry]));
     const entries = messages.map((message) => {
       const entry = known.get(keyOf(message)) ?? { message };
       known.delete(keyOf(message));
-      entry.message = restated(entry.message, message);
+      entry.message = restated(entry.message, open.has(entry) ? withPageCalls(entry.message, message, tools) : message);
       return entry;
     });
     const stays = (entry: Entry): boolean =>
@@ -164,6 +164,15 @@ function restated(ours: Message, theirs: Message): Message {
   if (ours.isRejected) message = { ...message, isRejected: true };
   // The same object costs nothing more to keep, and its row is not built again.
   return isEqual(ours, message) ? ours : message;
+}
+
+/** Strands' copy of a message may leave out a browser tool's call that is still streaming, which would then never run. */
+function withPageCalls(ours: Message, theirs: Message, tools: readonly string[]): Message {
+  const listed = theirs.toolCalls ?? [];
+  const missing = ours.toolCalls?.filter(
+    ({ id, function: { name } }) => tools.includes(name) && !listed.some((call) => call.id === id),
+  );
+  return missing?.length ? { ...theirs, toolCalls: [...listed, ...missing] } : theirs;
 }
 
 /** `next`, with the entries of `previous` that stay in their old places. A message under a new id keeps its place. */

@@ -17,7 +17,7 @@ export class Patched {
     const patches = this.#waiting;
     if (!patches.length) return this.#value;
     this.#waiting = [];
-    if (!this.#try(patches.flat())) {
+    if (!this.#try(patches.length === 1 && Array.isArray(patches[0]) ? patches[0] : patches.flat())) {
       this.problem = undefined;
       patches.every((patch) => this.#try([patch].flat()));
     }

@@ -12,7 +12,7 @@ import {
 import type { Conversation } from '../conversation/types';
 import { withoutMessages } from '../conversation/values';
 import type { ProtocolAnswer } from '../definition';
-import { asJson, getOwn, isRecord, type RunSpec, toList, type Values } from '../engine';
+import { asJson, getOwn, isEqual, isRecord, type RunSpec, toList, type Values } from '../engine';
 import { pendingQuestions, type Standing } from '../store/checkpoint';
 
 export interface Plan {
@@ -74,8 +74,16 @@ export function planResume(
   if (command?.goto) throw new StreamResourceError('usage', 'Only LangGraph has goto. Put the choice in the state.');
   const conversation = withInput(from, input, key);
   const { questions } = standing;
+  const given = copyAsJson(command?.answers);
+  const pending = new Set(pendingQuestions(standing).map(({ id }) => id));
+  if (Object.keys(given).some((id) => !pending.has(id) && !isEqual(given[id], standing.answers?.[id]))) {
+    throw new StreamResourceError('busy', 'Another tab has answered this first.', {
+      reason: 'already-answered',
+      retryable: false,
+    });
+  }
   if (!questions) return { conversation, held: {}, answers: [], movesOn: false };
-  const held = { questions, answers: { ...standing.answers, ...copyAsJson(command?.answers) } };
+  const held = { questions, answers: { ...standing.answers, ...given } };
   if (pendingQuestions(held).length) return { conversation, held, answers: undefined, movesOn: false };
   const all = answersTo(questions, held.answers);
   const results = all.filter(({ kind }) => kind === 'tool');

@@ -3,7 +3,7 @@ import { isRejection, questionsOf, withAnswersAsResults, withRejectedCalls } fro
 import type { Conversation } from '../conversation/types';
 import { valuesOf } from '../conversation/values';
 import { type AgentEvent, describe, isEqual, type RunEnd } from '../engine';
-import type { Checkpoint, Standing } from '../store/checkpoint';
+import { type Checkpoint, pendingQuestions, type Standing } from '../store/checkpoint';
 import type { LocalThread } from '../store/local-thread';
 import { interruptsOf } from '../store/snapshots';
 import { type Plan, waitsForAnswer } from './plan';
@@ -43,15 +43,37 @@ export class RunCheckpoints {
   }
 
   createFold(): RunFold {
-    const { plan, state, messagesKey } = this.#place;
+    const { plan, state } = this.#place;
     const { conversation, answers = [] } = plan;
     const rejected = plan.movesOn ? [] : answers.filter(isRejection);
     const messages = rejected.length ? withRejectedCalls(conversation.messages, rejected) : conversation.messages;
     return new RunFold(
       { ...conversation, messages, state },
-      messagesKey,
+      this.#place,
       rejected.map(({ callId }) => callId),
     );
+  }
+
+  /** No server can be asked whether a request has arrived, so an approval is noted before it goes out. */
+  storeApprovals(): void {
+    const { thread, from, plan, runId } = this.#place;
+    const approved = new Set(
+      plan.answers?.map((answer) => answer.kind === 'approval' && !isRejection(answer) && answer.id),
+    );
+    if (from.runId === runId || !pendingQuestions(from).some(({ id }) => approved.has(id))) return;
+    const questions = from.questions!.map((asked) =>
+      approved.has(asked.id) ? { ...asked, mayBeApproved: true } : asked,
+    );
+    this.#add(thread.contentOf(from), { questions, answers: from.answers });
+  }
+
+  /** The server has refused the request, so it has acted on nothing. */
+  erase(): void {
+    const { thread, runId, from, save } = this.#place;
+    if (this.#last === from) return;
+    thread.removeRun(runId);
+    this.#last = from;
+    save();
   }
 
   storeInput(): void {
@@ -95,7 +117,7 @@ export class RunCheckpoints {
     const isSilent = !questions.length && this.#isUnanswered(conversation);
     if (isSilent) this.#add(conversation, { error: SILENT, unfinished: true });
     else this.#add(conversation, questions.length ? { questions } : {});
-    const problem = isSilent ? new StreamResourceError('graph', SILENT) : fold.problem;
+    const problem = isSilent ? new StreamResourceError('graph', SILENT) : (fold.problem ?? this.#lateRejection());
     const events = [this.#snapshot(conversation)];
     if (questions.length) events.push({ type: 'interrupt', interrupts: interruptsOf(this.#last) });
     return { end: problem ? { status: 'error', problem } : { status: 'success' }, events };
@@ -103,12 +125,21 @@ export class RunCheckpoints {
 
   /** The server has not read the input, and has only asked its question again. That takes the input's place. */
   storeRefusal(fold: RunFold): RunEnd {
-    const { thread, from, runId } = this.#place;
+    const { thread, from } = this.#place;
     const conversation = thread.contentOf(from);
-    thread.removeRun(runId);
-    this.#last = from;
+    this.erase();
     this.#add(conversation, { questions: questionsOf(fold.asked, conversation.messages, []), runId: from.runId });
     return { status: 'error', problem: waitsForAnswer() };
+  }
+
+  #lateRejection(): StreamResourceError | undefined {
+    const { from, plan } = this.#place;
+    const rejected = new Set(
+      plan.answers?.filter((answer) => isRejection(answer) && !answer.isCancelled).map(({ id }) => id),
+    );
+    if (!from.questions?.some(({ id, mayBeApproved }) => mayBeApproved && rejected.has(id))) return undefined;
+    const message = 'This call had been approved in a request that got no response, so it may have run already.';
+    return new StreamResourceError('busy', message, { reason: 'already-answered', retryable: false });
   }
 
   #isUnanswered({ messages, state }: Conversation): boolean {

@@ -19,6 +19,7 @@ export class RunFold {
   hasSnapshot = false;
   readonly asked: Asking[] = [];
   readonly #messagesKey: string;
+  readonly #toolNames: readonly string[];
   readonly #usage: Values;
   readonly #counts: EventOf<'usage'>[] = [];
   readonly #log: MessageLog;
@@ -35,8 +36,13 @@ export class RunFold {
   #hasNewState = false;
 
   /** @param rejected The ids of the calls that the user has refused. */
-  constructor(start: Conversation, messagesKey: string, rejected: Iterable<string | undefined>) {
+  constructor(
+    start: Conversation,
+    { messagesKey, toolNames }: { messagesKey: string; toolNames: string[] },
+    rejected: Iterable<string | undefined>,
+  ) {
     this.#messagesKey = messagesKey;
+    this.#toolNames = toolNames;
     this.#usage = start.usage;
     this.#log = new MessageLog(start.messages);
     this.#agents = new Agents(start.subagentCalls);
@@ -134,7 +140,7 @@ export class RunFold {
   #replaceMessages(messages: Message[]): AgentEvent[] {
     this.#applyPatches();
     if (messages.some(({ role }) => role === 'activity')) this.#activities.clear();
-    this.#log.replaceAll(messages, this.#messages.open);
+    this.#log.replaceAll(messages, this.#messages.open, this.#toolNames);
     this.#messages.markRejected();
     this.#shownActivities = undefined;
     this.hasProgressed = this.hasSnapshot = this.#rows.isViewBehind = true;

@@ -60,6 +60,7 @@ export class Run implements LocalRun, Listener {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => this.#hasStarted || this.stop());
     const started = new Promise<void>((resolve) => (this.#onStart = resolve));
+    this.#checkpoints.storeApprovals();
     if (this.#place.plan.answers) void this.#follow(source);
     else {
       this.#begin();
@@ -213,6 +214,7 @@ export class Run implements LocalRun, Listener {
   #cutShort(end: RunEnd): void {
     if (this.record.end) return;
     if (this.#hasStarted) this.#checkpoints.storeConfirmed(this.#fold, end);
+    else if (isRefusal(end)) this.#checkpoints.erase();
     this.#end(end);
   }
 
@@ -227,6 +229,12 @@ export class Run implements LocalRun, Listener {
     // The thread outlives its views, and must not hold on to the run's events.
     if (thread.run === this) thread.run = endedRun(record, branchId, done);
   }
+}
+
+/** Whether a request that has not started a run is sure to have had no effect. */
+function isRefusal({ problem }: RunEnd): boolean {
+  if (!(problem instanceof StreamResourceError)) return false;
+  return problem.status ? problem.status < 500 && problem.status !== 408 : problem.code !== 'network';
 }
 
 /** A run of which only the outcome is left. */
