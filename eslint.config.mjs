@@ -18,20 +18,28 @@ const TOO_NEW = [
 }));
 const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dirname', '__filename', 'setImmediate'];
 
-/** The folders of the main entry point, each with the folders that it may import. */
-const LAYERS = {
-  protocol: [],
-  backend: ['protocol'],
-  storage: ['protocol'],
-  transport: ['protocol'],
-  state: ['protocol', 'backend'],
-  langgraph: ['protocol', 'backend', 'transport', 'state'],
-  thread: ['protocol', 'storage', 'backend', 'state'],
-  resource: ['protocol', 'storage', 'backend', 'transport', 'state', 'langgraph', 'thread'],
-  views: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource'],
-  features: ['protocol', 'backend', 'transport', 'state', 'thread', 'resource', 'views'],
+const INTERNAL = ['internal', 'internal/storage', 'internal/client'];
+/** The entry points behind 'stream-resource', each with those that it may import. A bundler loads each one whole. */
+const PARTS = {
+  internal: [],
+  'internal/storage': ['internal'],
+  'internal/client': ['internal', 'internal/storage'],
+  config: ['internal'],
+  'config/http-client': ['internal'],
+  'config/storage': ['internal', 'internal/storage'],
+  'config/transport': ['internal/client'],
+  core: INTERNAL,
 };
-const ANGULAR_LAYERS = ['resource', 'views', 'features'];
+
+/** The folders of the engine, each with the folders that it may import. */
+const LAYERS = {
+  state: [],
+  langgraph: ['state'],
+  thread: ['state'],
+  resource: ['state', 'langgraph', 'thread'],
+  views: ['state', 'thread', 'resource'],
+};
+const ANGULAR_LAYERS = ['resource', 'views'];
 
 /** @typedef {{ regex: string, message: string, allowTypeImports?: boolean, importNames?: string[] }} Restriction */
 
@@ -40,11 +48,11 @@ const noNode = { regex: '^node:', message: 'The library runs in browsers.' };
 /** @type {Restriction} */
 const noFramework = {
   regex: '^(@angular/|rxjs)',
-  message: 'Only resource/, views/ and features/ know Angular and rxjs.',
+  message: 'Only resource/ and views/ know Angular and rxjs.',
 };
 /** @type {Restriction} */
 const noWire = {
-  regex: '/protocol/wire$',
+  regex: '^stream-resource/internal$',
   importNames: ['RunBody', 'RunInfo', 'ThreadInfo'],
   message: "Only langgraph/ knows LangGraph's wire. Use the types of backend/.",
 };
@@ -59,22 +67,26 @@ const noPathIntoLibrary = {
   regex: '^(\\.\\./)+(.*/)?src(/|$)',
   message: "Import from 'stream-resource': a relative path bundles a second copy.",
 };
-/** @type {Restriction} */
-const noOtherEntry = {
-  regex: '^stream-resource/',
+/** @type {(...allowed: string[]) => Restriction} */
+const noOtherEntry = (...allowed) => ({
+  regex: `^stream-resource/(?!(${[...INTERNAL, ...allowed].join('|')})$)`,
   allowTypeImports: true,
-  message: "An entry point loads only 'stream-resource'.",
-};
+  message: `An entry point loads only 'stream-resource', ${[...INTERNAL, ...allowed].join(', ')}.`,
+});
 /** @type {Restriction} */
 const protocolOnly = {
   regex: '^stream-resource/(?!protocol$)',
   message: "A wire format builds on 'stream-resource/protocol' alone.",
 };
-/** @type {Restriction[]} */
-const mainEntry = [
+/** @type {(allowed: string[]) => Restriction[]} */
+const partOfMainEntry = (allowed) => [
   noNode,
   langChainTypesOnly,
-  { regex: '^stream-resource(/|$)|^(\\.\\./)+.*/src/', message: 'The main entry point imports no entry point.' },
+  noPathIntoLibrary,
+  {
+    regex: `^stream-resource($|/(?!(${allowed.join('|')})$))`,
+    message: `This entry point may import ${allowed.join(', ') || 'no other'}.`,
+  },
 ];
 
 /**
@@ -97,15 +109,15 @@ function restrictImports(folder, patterns) {
 function restrictLayer([layer, allowed]) {
   const forbidden = Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [
-    ...mainEntry,
+    ...partOfMainEntry(PARTS.core),
     {
-      regex: `^(\\.\\./)+(lib/)?(${[...forbidden, 'public-api', 'private-api'].join('|')})(/|$)`,
+      regex: `^(\\.\\./)+(${[...forbidden, 'public-api'].join('|')})(/|$)`,
       message: `${layer}/ may import ${allowed.join(', ') || 'no other folder'}.`,
     },
   ];
   if (!ANGULAR_LAYERS.includes(layer)) patterns.push(noFramework);
   if (layer === 'thread' || layer === 'state') patterns.push(noWire);
-  return restrictImports(`${LIBRARY}/src/lib/${layer}`, patterns);
+  return restrictImports(`${LIBRARY}/core/src/${layer}`, patterns);
 }
 
 export default defineConfig(
@@ -159,22 +171,42 @@ export default defineConfig(
   },
   {
     files: [
-      `${LIBRARY}/src/lib/{backend,langgraph,thread,resource,views,features}/**/*.ts`,
-      `${LIBRARY}/src/lib/state/thread-model.ts`,
+      `${LIBRARY}/core/src/{langgraph,thread,resource,views}/**/*.ts`,
+      `${LIBRARY}/config/**/*.ts`,
+      `${LIBRARY}/internal/{src/options,client/src/lists}/*.ts`,
+      `${LIBRARY}/core/src/state/thread-model.ts`,
     ],
     rules: { complexity: ['error', 15] },
   },
-  restrictImports(`${LIBRARY}/src`, mainEntry),
+  restrictImports(`${LIBRARY}/*/src`, [noNode, noPathIntoLibrary, noOtherEntry(), langChainTypesOnly]),
+  Object.entries(PARTS).map(([part, allowed]) => restrictImports(`${LIBRARY}/${part}/src`, partOfMainEntry(allowed))),
   Object.entries(LAYERS).map(restrictLayer),
-  restrictImports(`${LIBRARY}/*/src`, [noNode, noPathIntoLibrary, noOtherEntry, langChainTypesOnly]),
-  restrictImports(`${LIBRARY}/langchain/src`, [noNode, noPathIntoLibrary, noOtherEntry]),
+  restrictImports(`${LIBRARY}/langchain/src`, [noNode, noPathIntoLibrary, noOtherEntry()]),
+  restrictImports(`${LIBRARY}/ui/{config,labels}/src`, [
+    noNode,
+    noPathIntoLibrary,
+    { regex: '^stream-resource', allowTypeImports: true, message: "An app's first load holds this entry point." },
+  ]),
   // The copilot makes its own thread list. An app without a copilot drops that import.
-  restrictImports(`${LIBRARY}/ui/src/copilot`, [
+  restrictImports(`${LIBRARY}/ui/components/src`, [
     noNode,
     noPathIntoLibrary,
     langChainTypesOnly,
-    { ...noOtherEntry, regex: '^stream-resource/(?!threads$)' },
+    noOtherEntry('ui/config', 'ui/labels', 'threads'),
   ]),
+  restrictImports(`${LIBRARY}/ui/src`, []),
+  {
+    files: [`${LIBRARY}/{src,ui/src}/public-api.ts`],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'Program > :not(ExportAllDeclaration)',
+          message: 'Anything but `export *` puts the engine in the first load.',
+        },
+      ],
+    },
+  },
   restrictImports(`${LIBRARY}/{ag-ui,ai-sdk}/src`, [noNode, noPathIntoLibrary, langChainTypesOnly, protocolOnly]),
   {
     files: [`${LIBRARY}/{ag-ui,ai-sdk}/src/**/*.ts`],

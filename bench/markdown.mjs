@@ -2,9 +2,9 @@
 import { require } from 'tsx/cjs/api';
 import { row } from './table.mjs';
 
-const UI = '../projects/stream-resource/ui/src';
+const UI = '../projects/stream-resource/ui/components/src';
 const { GrowingText, renderWhole } = require(`${UI}/markdown/growing-text.ts`, import.meta.url);
-const { DEFAULT_CHAT_LABELS: labels } = require(`${UI}/shared/labels.ts`, import.meta.url);
+const { DEFAULT_CHAT_LABELS: labels } = require(`${UI}/../../labels/src/labels.ts`, import.meta.url);
 
 const LENGTH = 96_000;
 /** Many blocks, or one. */

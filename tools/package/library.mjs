@@ -16,8 +16,8 @@ export const DIST = 'dist/stream-resource';
  * @returns {[EntryPoint, ...EntryPoint[]]}
  */
 export function entryPoints() {
-  const folders = readdirSync(SOURCE)
-    .flatMap((folder) => [folder, `${folder}/testing`])
+  const folders = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' })
+    .map((path) => path.replaceAll('\\', '/'))
     .filter((folder) => existsSync(`${SOURCE}/${folder}/ng-package.json`));
   return [
     entryPoint('.', 'stream-resource'),

@@ -1,15 +1,15 @@
 import type { Signal } from '@angular/core';
 import {
-  type ɵConnect as Connect,
-  ɵisRecord,
-  ɵListBinding as ListBinding,
-  type ɵListOptions as ListOptions,
-  type ɵListRef as ListRef,
-  type ɵListSource as ListSource,
-  ɵlacks,
-  ɵmissingRoute,
-  ɵPageReader as PageReader,
-} from 'stream-resource';
+  type Connect,
+  lacks,
+  ListBinding,
+  type ListOptions,
+  type ListRef,
+  type ListSource,
+  missingRoute,
+  PageReader,
+} from 'stream-resource/internal/client';
+import { isRecord } from 'stream-resource/internal';
 
 /** An assistant: a graph with a configuration. */
 export interface AssistantSummary {
@@ -74,10 +74,10 @@ function createSource({ graphId, metadata }: Query, connect: Connect): ListSourc
       const { size, signal } = request;
       const fetch = async (offset: number, limit: number): Promise<unknown> =>
         connect(signal).requestJson?.({ method: 'POST', path: PATH, body: { ...query, offset, limit }, signal }) ??
-        ɵlacks('requestJson', NAME);
+        lacks('requestJson', NAME);
       const { items, isCut } = await reader
         .read({ fetch, parse, keyOf }, request)
-        .catch(ɵmissingRoute('search for assistants', `POST ${PATH}`));
+        .catch(missingRoute('search for assistants', `POST ${PATH}`));
       // The JS server does not sort them.
       return { items: items.slice(0, size).sort((a, b) => a.name.localeCompare(b.name)), isCut };
     },
@@ -88,6 +88,6 @@ function parse(row: Record<string, unknown>): AssistantSummary | undefined {
   const [id, graphId, name, description] = ['assistant_id', 'graph_id', 'name', 'description'].map((field) =>
     typeof row[field] === 'string' ? row[field] : '',
   ) as [string, string, string, string];
-  const metadata = ɵisRecord(row['metadata']) ? row['metadata'] : {};
+  const metadata = isRecord(row['metadata']) ? row['metadata'] : {};
   return id ? { id, graphId, name: name || graphId, description, metadata } : undefined;
 }

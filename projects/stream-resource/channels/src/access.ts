@@ -1,5 +1,6 @@
 import { computed, type Signal } from '@angular/core';
-import { type StateWrite, StreamResourceError, ɵgetOwn as getOwn } from 'stream-resource';
+import { type StateWrite, StreamResourceError } from 'stream-resource';
+import { getOwn } from 'stream-resource/internal';
 import type { Values } from './rules';
 
 /** `value`: the one key's value. `keys`: an object of the keys. `{ key }`: either of those under that key. */

@@ -8,14 +8,14 @@ import {
   signal,
   untracked,
 } from '@angular/core';
-import {
-  type RunOutcome,
-  type StreamEvent,
-  type StreamResourceRef,
-  type StreamTypes,
-  ɵisEqual as isEqual,
-  type ɵRefInternals as RefInternals,
+import type {
+  RunOutcome,
+  StreamEvent,
+  StreamResourceRef,
+  StreamTypes,
+  ɵRefInternals as RefInternals,
 } from 'stream-resource';
+import { isEqual } from 'stream-resource/internal/client';
 import type { BaseChannel } from './channels';
 import { isCached, reportsIn, splitName } from './events';
 

@@ -1,4 +1,5 @@
-import { StreamResourceError, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { isRecord, toList } from 'stream-resource/internal';
 import { type BinaryOperator, joinUpdates } from './reducers';
 
 /** The value of a `LastValueChannel`. */

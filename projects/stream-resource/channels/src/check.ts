@@ -1,4 +1,5 @@
-import { ɵgetOwn as getOwn, ɵisEqual as isEqual, ɵtoList as toList, ɵtoMessage as toMessage } from 'stream-resource';
+import { getOwn, toList } from 'stream-resource/internal';
+import { isEqual, toMessage } from 'stream-resource/internal/client';
 import type { Values } from './rules';
 
 /** Warns of each of `keys` whose folded value is not the server's. */

@@ -1,9 +1,5 @@
-import {
-  type StreamResourceError,
-  type ɵFoldHost as FoldHost,
-  ɵisRecord as isRecord,
-  ɵtoList as toList,
-} from 'stream-resource';
+import type { StreamResourceError } from 'stream-resource';
+import { type FoldHost, isRecord, toList } from 'stream-resource/internal';
 import type { Values } from './rules';
 
 /** A slow answer still serves the steps that come after it. */

@@ -1,4 +1,4 @@
-import { ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import { isRecord, toList } from 'stream-resource/internal';
 import type { Values } from './rules';
 
 /** What one task wrote. */

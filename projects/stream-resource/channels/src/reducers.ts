@@ -1,11 +1,6 @@
-import {
-  type MessageInput,
-  StreamResourceError,
-  ɵfieldsOf as fieldsOf,
-  ɵmergeMessages as mergeMessages,
-  ɵtoList as toList,
-  ɵtypeOf as typeOf,
-} from 'stream-resource';
+import { type MessageInput, StreamResourceError } from 'stream-resource';
+import { fieldsOf, mergeMessages, typeOf } from 'stream-resource/internal/client';
+import { toList } from 'stream-resource/internal';
 
 /** Merges an update into a value, and changes neither. */
 export type BinaryOperator<Value, Update = Value> = (current: Value, update: Update) => Value;

@@ -1,4 +1,5 @@
-import { StreamResourceError, ɵdescribe as describe, ɵgetOwn as getOwn } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { describe, getOwn } from 'stream-resource/internal';
 import { type BaseChannel, BinaryOperatorAggregate, LastValueChannel } from './channels';
 import { addMessages, appendList, type StateReducer } from './reducers';
 

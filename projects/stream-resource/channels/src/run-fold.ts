@@ -1,17 +1,7 @@
 import { isDevMode } from '@angular/core';
-import {
-  type StreamEvent,
-  type StreamResourceError,
-  type ThreadState,
-  type ɵFold as Fold,
-  type ɵFoldHost as FoldHost,
-  ɵgetOwn as getOwn,
-  ɵhasWritten as hasWritten,
-  ɵidOf as idOf,
-  ɵisRecord as isRecord,
-  ɵshare as share,
-  ɵtoList as toList,
-} from 'stream-resource';
+import type { StreamEvent, StreamResourceError, ThreadState } from 'stream-resource';
+import { type Fold, type FoldHost, getOwn, isRecord, toList } from 'stream-resource/internal';
+import { hasWritten, idOf, share } from 'stream-resource/internal/client';
 import { warnOfDifferences } from './check';
 import type { Edges } from './edges';
 import { isCached, type Report, reportsIn, splitName } from './events';

@@ -1,4 +1,6 @@
-import { type ThreadState, ɵhasWritten as hasWritten, ɵisRecord as isRecord, ɵtoList as toList } from 'stream-resource';
+import type { ThreadState } from 'stream-resource';
+import { isRecord, toList } from 'stream-resource/internal';
+import { hasWritten } from 'stream-resource/internal/client';
 import type { Edges } from './edges';
 import type { Report } from './events';
 import type { Values } from './rules';

@@ -1,11 +1,6 @@
 // A node may return a message without an id. The server gives it one, which only a later update or state reveals.
-import {
-  ɵfieldsOf as fieldsOf,
-  type ɵFoldHost as FoldHost,
-  ɵidOf as idOf,
-  ɵtoList as toList,
-  ɵtypeOf as typeOf,
-} from 'stream-resource';
+import { type FoldHost, toList } from 'stream-resource/internal';
+import { fieldsOf, idOf, typeOf } from 'stream-resource/internal/client';
 import { isRemoval, REMOVE_ALL } from './reducers';
 
 /** Lets the messages that are shown without an id keep their keys under the ids that `stored` has in their places. */

@@ -1,5 +1,6 @@
 import { isSignal } from '@angular/core';
-import { type PageDescription, StreamResourceError, ɵdescribe, ɵwriteJson } from 'stream-resource';
+import { type PageDescription, StreamResourceError } from 'stream-resource';
+import { describe, writeJson } from 'stream-resource/internal';
 import type { PageTool } from './tool';
 
 /** A tool, with what the model is told of it. */
@@ -37,9 +38,9 @@ function textOf({ description, value: given }: Fact): string | undefined {
     const value = isSignal(given) ? given() : given;
     if (value === undefined || typeof value === 'string') return value;
     JSON.stringify(value, refuseLoss);
-    return ɵwriteJson(value);
+    return writeJson(value);
   } catch (cause) {
-    const message = `The page context "${description}" is not JSON: ${ɵdescribe(cause)}.`;
+    const message = `The page context "${description}" is not JSON: ${describe(cause)}.`;
     throw new StreamResourceError('usage', message, { cause });
   }
 }

@@ -1,11 +1,6 @@
 import { type Injector, untracked } from '@angular/core';
-import type {
-  Interrupt,
-  PageDescription,
-  ɵBrowserToolRunner as Runner,
-  ɵPageCall as PageCall,
-  ɵPageHooks as PageHooks,
-} from 'stream-resource';
+import type { Interrupt, PageDescription } from 'stream-resource';
+import type { BrowserToolRunner as Runner, PageCall, PageHooks } from 'stream-resource/internal';
 import { describePage, type Fact, type Offer } from './describe-page';
 import { pageSettled } from './settled';
 import type { PageTool } from './tool';

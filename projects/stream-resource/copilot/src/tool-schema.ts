@@ -1,4 +1,6 @@
-import { StreamResourceError, ɵdescribe, ɵdescribeIssues } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { describe } from 'stream-resource/internal';
+import { describeIssues } from 'stream-resource/internal/client';
 import type { PageTool, PageToolSchema } from './tool';
 
 type Values = Record<string, unknown>;
@@ -14,7 +16,7 @@ export function parametersOf(tool: PageTool): Values {
     const { $schema: _, ...parameters } = standard.jsonSchema!.input({ target: 'draft-07' }) as Values;
     return parameters;
   } catch (cause) {
-    const reason = standard.jsonSchema ? ɵdescribe(cause) : 'with Valibot, wrap it in toStandardJsonSchema()';
+    const reason = standard.jsonSchema ? describe(cause) : 'with Valibot, wrap it in toStandardJsonSchema()';
     const message = `The inputSchema of the page tool "${tool.name}" gives no JSON Schema: ${reason}.`;
     throw new StreamResourceError('usage', message, { cause });
   }
@@ -24,9 +26,9 @@ export function parametersOf(tool: PageTool): Values {
 export function checkArgs(tool: PageTool, args: Values): Checked | Promise<Checked> {
   const read = ({ issues, value }: SchemaResult): Checked =>
     issues
-      ? { mismatch: `The arguments do not match the schema at ${ɵdescribeIssues(issues)}.` }
+      ? { mismatch: `The arguments do not match the schema at ${describeIssues(issues)}.` }
       : { args: value as Values };
-  const refuse = (problem: unknown): Checked => ({ mismatch: ɵdescribe(problem) });
+  const refuse = (problem: unknown): Checked => ({ mismatch: describe(problem) });
   try {
     const result = standardOf(tool)?.validate(args) ?? { value: args };
     return 'then' in result ? result.then(read, refuse) : read(result);

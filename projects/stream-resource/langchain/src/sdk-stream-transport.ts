@@ -1,10 +1,6 @@
 import type { Client } from '@langchain/langgraph-sdk';
-import {
-  FetchStreamTransport,
-  type FetchStreamTransportOptions,
-  StreamResourceError,
-  ɵhttpError,
-} from 'stream-resource';
+import { FetchStreamTransport, type FetchStreamTransportOptions, StreamResourceError } from 'stream-resource';
+import { httpError } from 'stream-resource/internal';
 
 /** Options of `SdkStreamTransport`. The address, the headers and `fetch` are the client's. */
 export type SdkStreamTransportOptions = Pick<FetchStreamTransportOptions, 'idleMs' | 'maxEventBytes'>;
@@ -49,7 +45,7 @@ async function sendOnce(sender: Sender, path: string, init: RequestInit): Promis
   });
   if (response.ok) return response;
   const secrets = [...new Headers(request.headers)].filter(([name]) => !/^(accept|content-type)$/.test(name));
-  throw ɵhttpError(
+  throw httpError(
     response,
     await response.text().catch(() => ''),
     secrets.map(([, value]) => value),

@@ -1,6 +1,8 @@
 import { effect, type Injector, signal, untracked } from '@angular/core';
 import { ActivatedRoute, Router } from '@angular/router';
-import { type AnyStreamResourceRef, type StreamResourceRef, ɵinjectorOf, ɵPAGE } from 'stream-resource';
+import type { AnyStreamResourceRef, StreamResourceRef } from 'stream-resource';
+import { injectorOf } from 'stream-resource/internal';
+import { PAGE } from 'stream-resource/internal/storage';
 
 /** Options of `routeBranch()`. */
 export interface RouteBranchOptions {
@@ -24,9 +26,9 @@ export interface RouteBranchOptions {
  */
 export function routeBranch(agent: AnyStreamResourceRef, options: RouteBranchOptions = {}): void {
   const { queryParam = 'branch' } = options;
-  const injector = ɵinjectorOf(options, 'routeBranch');
+  const injector = injectorOf(options, 'routeBranch');
   // A server render hands the latest branch to the browser, so that is what it has to show.
-  if (injector.get(ɵPAGE).isServer) return;
+  if (injector.get(PAGE).isServer) return;
   const ref = agent as StreamResourceRef;
   const router = injector.get(Router);
   const route = injector.get(ActivatedRoute, null) ?? router.routerState.root;

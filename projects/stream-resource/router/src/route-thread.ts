@@ -1,7 +1,8 @@
 import { DestroyRef, type Injector, type Signal, signal } from '@angular/core';
 import { ActivatedRoute, NavigationEnd, Router, type UrlCreationOptions, type UrlTree } from '@angular/router';
 import { firstValueFrom } from 'rxjs';
-import { StreamResourceError, ɵinjectorOf, type ɵRoutedId } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { injectorOf, type RoutedId } from 'stream-resource/internal';
 import { readParam, urlWithoutParam, urlWithParam } from './path-param';
 
 /** Options of `routeThread()`. Give `param` or `queryParam`, not both. */
@@ -38,7 +39,7 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
   if (options.param && queryParam) {
     throw new StreamResourceError('usage', 'routeThread() keeps the id in one place. Give param or queryParam.');
   }
-  const injector = ɵinjectorOf(options, 'routeThread');
+  const injector = injectorOf(options, 'routeThread');
   const router = injector.get(Router);
   const route = injector.get(ActivatedRoute, null) ?? router.routerState.root;
 
@@ -94,6 +95,6 @@ export function routeThread(options: RouteThreadOptions = {}): RouteThread {
     if (url && released && !watch.closed && !router.currentNavigation()) await router.navigateByUrl(url);
   }
 
-  const routed: ɵRoutedId = { ɵrelease: () => void release(), ɵisNavigating: () => !!router.currentNavigation() };
+  const routed: RoutedId = { ɵrelease: () => void release(), ɵisNavigating: () => !!router.currentNavigation() };
   return { threadId: Object.assign(threadId.asReadonly(), routed), onThreadId };
 }

@@ -1,5 +1,5 @@
 import type { Signal } from '@angular/core';
-import type { ɵListOptions as ListOptions, ɵListRef as ListRef } from 'stream-resource';
+import type { ListOptions, ListRef } from 'stream-resource/internal/client';
 
 /** One long-term memory. */
 export interface StoreItem<Value extends object = Record<string, unknown>> {

@@ -1,4 +1,6 @@
-import { ɵListBinding as ListBinding, type ɵListEdit as ListEdit, ɵPAGE, StreamResourceError } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { ListBinding, type ListEdit } from 'stream-resource/internal/client';
+import { PAGE } from 'stream-resource/internal/storage';
 import type { StoreItem, StoreResourceOptions, StoreResourceRef } from './ref';
 import { type StoreQuery, StoreSource } from './store-source';
 
@@ -26,7 +28,7 @@ export function storeResource<Value extends object = Record<string, unknown>>(
     onDestroy: () => changes.unsubscribe(),
   });
   const refresh = (): void => void binding.ifOpen((list) => list.refresh());
-  const changes = binding.injector.get(ɵPAGE).changedThreads.subscribe(({ of }) => of === 'run' && refresh());
+  const changes = binding.injector.get(PAGE).changedThreads.subscribe(({ of }) => of === 'run' && refresh());
   const write = (editOf: (source: StoreSource) => ListEdit<StoreItem>): Promise<boolean> =>
     binding.act((list) => list.edit(editOf(list.source), refresh), false);
 

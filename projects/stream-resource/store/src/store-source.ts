@@ -1,16 +1,15 @@
+import { type JsonRequest, StreamResourceError } from 'stream-resource';
+import { isRecord } from 'stream-resource/internal';
 import {
-  type JsonRequest,
-  StreamResourceError,
-  type ɵConnect as Connect,
-  ɵisRecord,
-  type ɵListEdit as ListEdit,
-  type ɵListSource as ListSource,
-  type ɵLoadRequest as LoadRequest,
-  ɵlacks,
-  ɵmissingRoute,
-  ɵPageReader as PageReader,
-  type ɵRows as Rows,
-} from 'stream-resource';
+  type Connect,
+  lacks,
+  type ListEdit,
+  type ListSource,
+  type LoadRequest,
+  missingRoute,
+  PageReader,
+  type Rows,
+} from 'stream-resource/internal/client';
 import type { StoreItem } from './ref';
 
 export interface StoreQuery {
@@ -56,17 +55,17 @@ export class StoreSource implements ListSource<StoreItem> {
     const added = { namespace, key, value, createdAt: '', updatedAt: '', score: undefined };
     const isIt = (item: StoreItem): boolean => keyOf(item) === keyOf(added);
     // Only the server can say whether a new item matches a query or a filter.
-    const isListed = ɵisRecord(value) && this.#holds(added) && !this.#query.query && !this.#query.filter;
+    const isListed = isRecord(value) && this.#holds(added) && !this.#query.query && !this.#query.filter;
     let isNew = false;
     return {
       apply: (items) => {
         isNew ||= isListed && !items.some(isIt);
         if (!items.some(isIt)) return isListed ? [added, ...items] : items;
-        return ɵisRecord(value) ? items.map((item) => (isIt(item) ? { ...item, value } : item)) : items;
+        return isRecord(value) ? items.map((item) => (isIt(item) ? { ...item, value } : item)) : items;
       },
       send: async (signal) => {
         checkAddress(added);
-        if (!ɵisRecord(value)) throw new StreamResourceError('usage', 'The store holds only objects. Wrap the value.');
+        if (!isRecord(value)) throw new StreamResourceError('usage', 'The store holds only objects. Wrap the value.');
         await this.#write('PUT', { namespace, key, value }, signal);
         if (this.#added.some(isIt)) this.#added = this.#added.map((item) => (isIt(item) ? added : item));
         else if (isNew) this.#added.unshift(added);
@@ -97,11 +96,11 @@ export class StoreSource implements ListSource<StoreItem> {
       // Looking at a list is no use of its items, and must not keep them from expiring.
       const body = { namespace_prefix: namespace, filter, query, offset, limit, refresh_ttl: false };
       const answer = await this.#send({ method: 'POST', path: '/store/items/search', body, signal: request.signal });
-      return ɵisRecord(answer) && answer['items'];
+      return isRecord(answer) && answer['items'];
     };
     return reader
       .read({ fetch, keyOf, parse: (row) => this.#asAsked(parse(row)) }, request)
-      .catch(ɵmissingRoute('store', 'POST /store/items/search'));
+      .catch(missingRoute('store', 'POST /store/items/search'));
   }
 
   /** The item without what the server has put before the namespace that was asked for. */
@@ -127,12 +126,12 @@ export class StoreSource implements ListSource<StoreItem> {
 
   #write(method: 'PUT' | 'DELETE', body: JsonRequest['body'], signal: AbortSignal): Promise<unknown> {
     return this.#send({ method, path: '/store/items', body, signal }).catch(
-      ɵmissingRoute('store, or no such item for this user', `${method} /store/items`),
+      missingRoute('store, or no such item for this user', `${method} /store/items`),
     );
   }
 
   async #send(request: JsonRequest): Promise<unknown> {
-    return this.#connect(request.signal).requestJson?.(request) ?? ɵlacks('requestJson', 'storeResource');
+    return this.#connect(request.signal).requestJson?.(request) ?? lacks('requestJson', 'storeResource');
   }
 }
 
@@ -148,7 +147,7 @@ function parse({
   updated_at,
   score,
 }: Record<string, unknown>): StoreItem | undefined {
-  if (!Array.isArray(namespace) || typeof key !== 'string' || !ɵisRecord(value)) return undefined;
+  if (!Array.isArray(namespace) || typeof key !== 'string' || !isRecord(value)) return undefined;
   return {
     namespace,
     key,

@@ -1,10 +1,11 @@
-import { ɵasJson as asJson, ɵisEqual, ɵparseJson, ɵshare, ɵwriteJson as writeJson } from 'stream-resource';
+import { asJson, parseJson, writeJson } from 'stream-resource/internal';
+import { isEqual, share } from 'stream-resource/internal/client';
 
 interface Order {
   id: number;
   ids: number[];
 }
-const parse = (text: string) => ɵparseJson(text) as Order;
+const parse = (text: string) => parseJson(text) as Order;
 
 describe('JSON with integers past 2^53', () => {
   it.each([
@@ -50,10 +51,10 @@ describe('JSON with integers past 2^53', () => {
     'sees a change of the last digit in %s',
     (text) => {
       const [before, after] = [text.replace('#', '2'), text.replace('#', '3')];
-      expect(ɵisEqual(parse(before), parse(after))).toBe(false);
-      expect(writeJson(ɵshare(parse(before), parse(after)))).toBe(after);
+      expect(isEqual(parse(before), parse(after))).toBe(false);
+      expect(writeJson(share(parse(before), parse(after)))).toBe(after);
       const same = parse(after);
-      expect(ɵshare(same, parse(after))).toBe(same);
+      expect(share(same, parse(after))).toBe(same);
     },
   );
 });

@@ -1,5 +1,19 @@
-import { answer, answerOf, expectInStep, gate, idle, posts, running, say, setUp } from '../resilience/harness';
-import { sized, statuses, streaming, tab, texts } from '../resilience/harness';
+import {
+  answer,
+  answerOf,
+  expectInStep,
+  gate,
+  idle,
+  posts,
+  running,
+  say,
+  setUp,
+  sized,
+  statuses,
+  streaming,
+  tab,
+  texts,
+} from '../resilience/harness';
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { agentUrl, server } from '../support/server';

@@ -1,5 +1,5 @@
 // One case for each row of the state chart in docs/architecture.md.
-import { step } from '../../src/lib/thread/outbox/step';
+import { step } from '../../core/src/thread/outbox/step';
 import { deepFreeze } from '../folds/deep-freeze';
 
 const UNSENT = { state: 'unsent' };

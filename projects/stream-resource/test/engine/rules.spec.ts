@@ -1,9 +1,9 @@
 // The engine's decisions are pure functions, so every case can be listed.
 import { StreamResourceError } from 'stream-resource';
-import { LATEST, nextSelection, tipOf, viewedIn } from '../../src/lib/thread/branches/selection';
-import { nextDelivery } from '../../src/lib/thread/outbox/delivery';
-import { areRivals, mayStart, planRetry } from '../../src/lib/thread/outbox/rules';
-import { afterConnection, mayHoldMore, outcomeOf } from '../../src/lib/thread/run/rules';
+import { LATEST, nextSelection, tipOf, viewedIn } from '../../core/src/thread/branches/selection';
+import { nextDelivery } from '../../core/src/thread/outbox/delivery';
+import { areRivals, mayStart, planRetry } from '../../core/src/thread/outbox/rules';
+import { afterConnection, mayHoldMore, outcomeOf } from '../../core/src/thread/run/rules';
 
 const lost = new StreamResourceError('network', 'Lost.');
 const denied = new StreamResourceError('auth', 'Denied.');

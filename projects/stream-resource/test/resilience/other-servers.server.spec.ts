@@ -2,8 +2,21 @@
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, deliveries, expectInStep, expectOnlyGrowth, joins, posts, record } from './harness';
-import { say, setUp, streaming, texts, token } from './harness';
+import {
+  answer,
+  answerOf,
+  deliveries,
+  expectInStep,
+  expectOnlyGrowth,
+  joins,
+  posts,
+  record,
+  say,
+  setUp,
+  streaming,
+  texts,
+  token,
+} from './harness';
 
 const withoutEnd = (event) => (event.event === 'end' ? null : event);
 const asAegraRun = ({ metadata: _, kwargs, ...run }) => ({ ...run, input: kwargs.input, config: kwargs.config });

@@ -1,8 +1,22 @@
 import { eventually } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, deliveries, expectInStep, gate, idle, posts, say, setUp, sized } from './harness';
-import { statuses, streaming, tab, texts } from './harness';
+import {
+  answer,
+  answerOf,
+  deliveries,
+  expectInStep,
+  gate,
+  idle,
+  posts,
+  say,
+  setUp,
+  sized,
+  statuses,
+  streaming,
+  tab,
+  texts,
+} from './harness';
 
 const queued = (ref) => ref.queue().map(({ input }) => input.messages[0].content);
 const turns = (...prompts) => prompts.flatMap((prompt) => [prompt, `You said: ${prompt}`]);

@@ -1,8 +1,21 @@
 import { eventually, sleep } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, deliveries, expectInStep, expectOnlyGrowth, gate, joins, posts } from './harness';
-import { record, say, setUp, texts, token } from './harness';
+import {
+  answer,
+  answerOf,
+  deliveries,
+  expectInStep,
+  expectOnlyGrowth,
+  gate,
+  joins,
+  posts,
+  record,
+  say,
+  setUp,
+  texts,
+  token,
+} from './harness';
 
 const never = () => new Promise(() => undefined);
 const online = () => window.dispatchEvent(new Event('online'));

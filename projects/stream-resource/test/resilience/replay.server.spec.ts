@@ -1,8 +1,23 @@
 import { eventually } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, expectInStep, expectOnlyGrowth, idle, joins, posts, record, say } from './harness';
-import { setUp, sized, streaming, tab, texts, token } from './harness';
+import {
+  answer,
+  answerOf,
+  expectInStep,
+  expectOnlyGrowth,
+  idle,
+  joins,
+  posts,
+  record,
+  say,
+  setUp,
+  sized,
+  streaming,
+  tab,
+  texts,
+  token,
+} from './harness';
 
 const fromStart = ({ headers }) => void (headers['last-event-id'] = '-1');
 const withoutId = ({ event, data }) => ({ event, data });

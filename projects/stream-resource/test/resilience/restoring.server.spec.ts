@@ -1,8 +1,21 @@
 import { eventually } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
-import { answerOf, deliveries, expectInStep, gate, idle, joins, posts, say, setUp, sized } from './harness';
-import { statuses, tab, texts } from './harness';
+import {
+  answerOf,
+  deliveries,
+  expectInStep,
+  gate,
+  idle,
+  joins,
+  posts,
+  say,
+  setUp,
+  sized,
+  statuses,
+  tab,
+  texts,
+} from './harness';
 
 describe('a send after a restore that failed', () => {
   async function failedRestore(assistantId: string, times: number) {

@@ -1,8 +1,25 @@
 import { eventually } from '../support/eventually';
 import { ROUTES } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, deliveries, expectInStep, gate, idle, posts, say, setUp, statuses } from './harness';
-import { record, running, sized, streaming, tab, texts, token } from './harness';
+import {
+  answer,
+  answerOf,
+  deliveries,
+  expectInStep,
+  gate,
+  idle,
+  posts,
+  record,
+  running,
+  say,
+  setUp,
+  sized,
+  statuses,
+  streaming,
+  tab,
+  texts,
+  token,
+} from './harness';
 
 describe('one send is one run', () => {
   it.each([

@@ -2,8 +2,23 @@ import { signal } from '@angular/core';
 import { eventually, sleep } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { server } from '../support/server';
-import { answer, answerOf, expectInStep, gate, idle, joins, posts, record, say, setUp } from './harness';
-import { statuses, streaming, tab, texts, token } from './harness';
+import {
+  answer,
+  answerOf,
+  expectInStep,
+  gate,
+  idle,
+  joins,
+  posts,
+  record,
+  say,
+  setUp,
+  statuses,
+  streaming,
+  tab,
+  texts,
+  token,
+} from './harness';
 
 /** What each signal holds. */
 const view = (ref) =>

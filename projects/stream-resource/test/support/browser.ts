@@ -1,5 +1,6 @@
 import { DOCUMENT, type EnvironmentProviders, type Provider } from '@angular/core';
-import { provideStreamResource, type StreamResourceConfig, ɵBROWSER_STORAGE } from 'stream-resource';
+import { provideStreamResource, type StreamResourceConfig } from 'stream-resource';
+import { BROWSER_STORAGE } from 'stream-resource/internal/storage';
 import { page, type Page } from './page';
 
 interface LockRequest {
@@ -136,7 +137,7 @@ export class BrowserTab {
       value: browser.hasLocks ? browser.locksOf(window) : undefined,
       configurable: true,
     });
-    this.page.injector.get(ɵBROWSER_STORAGE);
+    this.page.injector.get(BROWSER_STORAGE);
     Reflect.deleteProperty(navigator, 'locks');
     return this.page;
   }

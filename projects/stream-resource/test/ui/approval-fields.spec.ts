@@ -1,7 +1,8 @@
 import { TestbedHarnessEnvironment } from '@angular/cdk/testing/testbed';
 import { signal } from '@angular/core';
 import { TestBed } from '@angular/core/testing';
-import { pendingApprovals, ɵparseJson, ɵwriteJson } from 'stream-resource';
+import { pendingApprovals } from 'stream-resource';
+import { parseJson, writeJson } from 'stream-resource/internal';
 import { ApprovalCard } from 'stream-resource/ui';
 import { ApprovalHarness } from 'stream-resource/ui/testing';
 import { render } from './host';
@@ -94,7 +95,7 @@ it.each([
 
 it("shows and sends the server's own digits of an id that the user leaves alone", async () => {
   const args = (euros: number) => `{"order":1541815603606036481,"lines":[1541815603606036483],"euros":${euros}}`;
-  const value = ɵparseJson(`{"actionRequests":[{"name":"pay","args":${args(62)}}]}`);
+  const value = parseJson(`{"actionRequests":[{"name":"pay","args":${args(62)}}]}`);
   const resumeAll = jest.fn().mockResolvedValue({ status: 'success' });
   const fixture = TestBed.createComponent(ApprovalCard);
   fixture.componentRef.setInput(
@@ -104,7 +105,7 @@ it("shows and sends the server's own digits of an id that the user leaves alone"
   const card = await TestbedHarnessEnvironment.harnessForFixture(fixture, ApprovalHarness);
   expect(await card.getText()).toMatch(/1541815603606036481.*1541815603606036483/s);
   await card.edit({ euros: '5' });
-  expect(ɵwriteJson(resumeAll.mock.calls[0][0].i.decisions[0].editedAction.args)).toBe(args(5));
+  expect(writeJson(resumeAll.mock.calls[0][0].i.decisions[0].editedAction.args)).toBe(args(5));
 });
 
 it('lets a string become a list where the schema allows both', async () => {

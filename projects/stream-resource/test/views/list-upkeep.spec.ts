@@ -1,5 +1,6 @@
 import { TestBed } from '@angular/core/testing';
-import { sharedState, StreamResourceError, ɵOVERRIDES } from 'stream-resource';
+import { sharedState, StreamResourceError } from 'stream-resource';
+import { OVERRIDES } from 'stream-resource/internal';
 import { assistantsResource } from 'stream-resource/assistants';
 import { storeResource } from 'stream-resource/store';
 import { threadsResource } from 'stream-resource/threads';
@@ -59,7 +60,7 @@ it('refreshes a thread list twice for a burst of saves, and a store only for a r
   const { server, create, open, pass } = setUp();
   const agent = open({ threadId: server.seedThread({ values: { document: '' } }) });
   const document = sharedState(agent, 'document');
-  const transport = TestBed.inject(ɵOVERRIDES).transport;
+  const transport = TestBed.inject(OVERRIDES).transport;
   const requests = [jest.spyOn(transport, 'searchThreads'), jest.spyOn(transport, 'requestJson')];
   const loads = () => requests.map(({ mock }) => mock.calls.length);
   create(() => [threadsResource(), storeResource({ namespace: ['memories'] })]);

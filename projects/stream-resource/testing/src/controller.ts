@@ -1,13 +1,8 @@
 import { type EnvironmentProviders, inject, makeEnvironmentProviders, PendingTasks } from '@angular/core';
 import { Subject } from 'rxjs';
-import {
-  StreamResourceError,
-  type StreamTransport,
-  ɵassistantMetadata,
-  ɵOVERRIDES,
-  ɵPOLL_NOW,
-  ɵuuid,
-} from 'stream-resource';
+import { StreamResourceError, type StreamTransport } from 'stream-resource';
+import { OVERRIDES, POLL_NOW, uuid } from 'stream-resource/internal';
+import { assistantMetadata } from 'stream-resource/internal/client';
 import type { AssistantSeed, StoreItemSeed } from './catalog';
 import type { RunRecord } from './run-record';
 import { overTheWire, type StoredThread, type ThreadSeed, type Values } from './stored-thread';
@@ -67,8 +62,8 @@ export function provideStreamResourceTesting(options: { messagesKey?: string } =
   return makeEnvironmentProviders([
     { provide: Controller, useFactory: () => new Controller(options.messagesKey ?? 'messages') },
     { provide: StreamResourceTestingController, useExisting: Controller },
-    { provide: ɵPOLL_NOW, useFactory: () => inject(Controller).polls },
-    { provide: ɵOVERRIDES, useFactory: () => ({ transport: inject(Controller).server, throttle: false }) },
+    { provide: POLL_NOW, useFactory: () => inject(Controller).polls },
+    { provide: OVERRIDES, useFactory: () => ({ transport: inject(Controller).server, throttle: false }) },
   ]);
 }
 
@@ -84,10 +79,10 @@ class Controller extends StreamResourceTestingController {
   }
 
   seedThread(seed: ThreadSeed = {}): string {
-    const { threadId = ɵuuid(), assistantId, title, metadata } = seed;
+    const { threadId = uuid(), assistantId, title, metadata } = seed;
     if (this.server.threads.has(threadId)) throw new Error(`The thread "${threadId}" already exists.`);
     this.server
-      .addThread(threadId, { ...(assistantId && ɵassistantMetadata(assistantId)), title, ...metadata })
+      .addThread(threadId, { ...(assistantId && assistantMetadata(assistantId)), title, ...metadata })
       .seed(seed);
     return threadId;
   }
@@ -98,7 +93,7 @@ class Controller extends StreamResourceTestingController {
   }
 
   override seedAssistant(seed: AssistantSeed): string {
-    const id = seed.id ?? ɵuuid();
+    const id = seed.id ?? uuid();
     this.server.catalog.addAssistant({ ...seed, id });
     return id;
   }

@@ -1,4 +1,5 @@
-import { StreamResourceError, ɵisRecord } from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { isRecord } from 'stream-resource/internal';
 
 export function notFound(what: string): never {
   throw new StreamResourceError('not-found', `The test server has no ${what}.`, { status: 404 });
@@ -9,6 +10,6 @@ export function contains(value: unknown, part: unknown): boolean {
   if (Array.isArray(part)) {
     return Array.isArray(value) && part.every((wanted) => value.some((item) => contains(item, wanted)));
   }
-  if (!ɵisRecord(part)) return value === part;
-  return ɵisRecord(value) && Object.entries(part).every(([key, wanted]) => contains(value[key], wanted));
+  if (!isRecord(part)) return value === part;
+  return isRecord(value) && Object.entries(part).every(([key, wanted]) => contains(value[key], wanted));
 }

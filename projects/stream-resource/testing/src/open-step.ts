@@ -1,4 +1,5 @@
-import { type Interrupt, ɵtoList } from 'stream-resource';
+import type { Interrupt } from 'stream-resource';
+import { toList } from 'stream-resource/internal';
 import { NODE, type Task, type Values } from './stored-thread';
 
 /** The step that a run is in. If the run ends there, a server shows it as the tasks of the last checkpoint. */
@@ -23,7 +24,7 @@ export class OpenStep {
 
   ask(interrupts: unknown, taskId: string | undefined): void {
     this.isPaused = true;
-    for (const interrupt of ɵtoList(interrupts) as Interrupt[]) {
+    for (const interrupt of toList(interrupts) as Interrupt[]) {
       this.#interrupts.set(interrupt.id, interrupt);
       if (taskId) this.#askers.set(interrupt.id, taskId);
     }

@@ -1,12 +1,5 @@
-import {
-  type Interrupt,
-  type RunBody,
-  type RunInfo,
-  type StreamEvent,
-  type ThreadState,
-  ɵisRecord,
-  ɵuuid,
-} from 'stream-resource';
+import type { Interrupt, RunBody, RunInfo, StreamEvent, ThreadState } from 'stream-resource';
+import { isRecord, uuid } from 'stream-resource/internal';
 import { OpenStep } from './open-step';
 import { NODE, overTheWire, setTasks, type ThreadRecord, type Values } from './stored-thread';
 
@@ -21,7 +14,7 @@ const ASKED_FOR_AS: Partial<Values> = {
 
 /** A run on the test server: its events so far, and what it has stored. */
 export class RunRecord {
-  readonly id = ɵuuid();
+  readonly id = uuid();
   status = 'running';
   /** A test has taken it with `expectRun()`. */
   isExpected = false;
@@ -86,8 +79,8 @@ export class RunRecord {
   relay({ event, data }: StreamEvent): void {
     if (event === 'metadata') return;
     if (event === 'error') return this.end('error', data);
-    if (event === 'end') return this.end(String((ɵisRecord(data) && data['status']) || 'success'));
-    if (ɵisRecord(data)) this.#remember(event, data);
+    if (event === 'end') return this.end(String((isRecord(data) && data['status']) || 'success'));
+    if (isRecord(data)) this.#remember(event, data);
     else if (event.startsWith('messages') && Array.isArray(data)) {
       this.#step.hear(String(data[1]?.langgraph_checkpoint_ns ?? event.slice('messages|'.length)));
     }

@@ -1,4 +1,5 @@
-import { type TokenUsage, ɵuuid } from 'stream-resource';
+import type { TokenUsage } from 'stream-resource';
+import { uuid } from 'stream-resource/internal';
 import type { RunRecord } from './run-record';
 import { NODE, type Values } from './stored-thread';
 
@@ -56,7 +57,7 @@ export class Speaker {
   /** Streams a call's result, and returns it to be stored. @param task More metadata, where the call has its own task. */
   result(toolCallId: string, result: unknown, status: string, task: Values = {}): Values {
     const content = typeof result === 'string' ? result : JSON.stringify(result);
-    const message = { type: 'tool', id: ɵuuid(), tool_call_id: toolCallId, content, status };
+    const message = { type: 'tool', id: uuid(), tool_call_id: toolCallId, content, status };
     this.#stream(message, 'tools', task);
     return message;
   }
@@ -73,7 +74,7 @@ export class Speaker {
   }
 
   #chunk(fields: Values): Answer {
-    const answer = (this.#answer ??= { id: ɵuuid(), text: '', reasoning: '', calls: [] });
+    const answer = (this.#answer ??= { id: uuid(), text: '', reasoning: '', calls: [] });
     this.#stream({ type: 'AIMessageChunk', id: answer.id, content: '', ...fields }, this.node);
     return answer;
   }

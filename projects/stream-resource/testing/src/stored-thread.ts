@@ -1,14 +1,6 @@
-import {
-  type Interrupt,
-  type MessageInput,
-  type ThreadInfo,
-  type ThreadState,
-  ɵmergeMessages,
-  ɵtoList,
-  ɵtoWireMessage,
-  ɵtypeOf,
-  ɵuuid,
-} from 'stream-resource';
+import type { Interrupt, MessageInput, ThreadInfo, ThreadState } from 'stream-resource';
+import { mergeMessages, toWireMessage, typeOf } from 'stream-resource/internal/client';
+import { toList, uuid } from 'stream-resource/internal';
 
 export type Values = Record<string, unknown>;
 
@@ -86,15 +78,15 @@ export class ThreadRecord {
 
   seed({ messages = [], values, interrupts = [] }: ThreadSeed): void {
     const { [this.messagesKey]: inValues, ...rest } = (values ?? {}) as Values;
-    const all = [...ɵtoList(inValues), ...messages].map(ɵtoWireMessage);
+    const all = [...toList(inValues), ...messages].map(toWireMessage);
     if (!all.length && (values || interrupts.length)) this.commit(this.head, rest);
     for (const message of all) {
       const update = { ...rest, [this.messagesKey]: [message] };
-      if (ɵtypeOf(message) === 'human') this.receive(this.head, update);
+      if (typeOf(message) === 'human') this.receive(this.head, update);
       else this.commit(this.head, update);
     }
     if (!interrupts.length) return;
-    setTasks(this.head!, [{ name: NODE, interrupts: interrupts.map((value) => ({ id: ɵuuid(), value })) }]);
+    setTasks(this.head!, [{ name: NODE, interrupts: interrupts.map((value) => ({ id: uuid(), value })) }]);
     this.status = 'interrupted';
   }
 
@@ -121,7 +113,7 @@ export class ThreadRecord {
       tasks: [],
       metadata: { source: 'loop', step, ...metadata },
       created_at: new Date().toISOString(),
-      checkpoint: { thread_id: this.id, checkpoint_ns: '', checkpoint_id: ɵuuid(), checkpoint_map: null },
+      checkpoint: { thread_id: this.id, checkpoint_ns: '', checkpoint_id: uuid(), checkpoint_map: null },
       parent_checkpoint: parent?.checkpoint ?? null,
     };
     this.checkpoints.push(state);
@@ -142,16 +134,16 @@ export function overTheWire<Value>(value: Value): Value {
 export function setTasks(state: ThreadState, tasks: readonly Task[]): void {
   state.next = tasks.filter(({ name, result }) => !result || name === '__start__').map(({ name }) => name);
   state.tasks = overTheWire(
-    tasks.map((task) => ({ id: ɵuuid(), interrupts: [], ...task })),
+    tasks.map((task) => ({ id: uuid(), interrupts: [], ...task })),
   ) as unknown as ThreadState['tasks'];
 }
 
 function addMessages(stored: unknown, added: unknown): Values[] {
-  const update = ɵtoList(added)
-    .map(ɵtoWireMessage)
+  const update = toList(added)
+    .map(toWireMessage)
     .map((given) => {
       const { role, ...fields } = given;
-      return { ...fields, type: ɵtypeOf(given), id: given['id'] ?? ɵuuid() };
+      return { ...fields, type: typeOf(given), id: given['id'] ?? uuid() };
     });
-  return ɵmergeMessages(ɵtoList(stored) as Values[], update);
+  return mergeMessages(toList(stored) as Values[], update);
 }

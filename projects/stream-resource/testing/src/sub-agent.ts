@@ -1,4 +1,5 @@
-import { ɵtoList, ɵtoMessage, ɵuuid } from 'stream-resource';
+import { toList, uuid } from 'stream-resource/internal';
+import { toMessage } from 'stream-resource/internal/client';
 import type { RunRecord } from './run-record';
 import { Speaker } from './speaker';
 import type { Task, Values } from './stored-thread';
@@ -16,8 +17,8 @@ export class SubAgent {
   constructor(run: RunRecord, toolCallId: string, label: string | undefined) {
     const { messagesKey, checkpoints } = run.thread;
     const isIt = ({ id }: { id?: string }): boolean => id === toolCallId;
-    const calls = ɵtoList(run.values[messagesKey])
-      .map((message) => ɵtoMessage(message, '').tool_calls ?? [])
+    const calls = toList(run.values[messagesKey])
+      .map((message) => toMessage(message, '').tool_calls ?? [])
       .findLast((ofMessage) => ofMessage.some(isIt));
     if (!calls) throw new Error(`There is no call "${toolCallId}". Make it with sendToolCall() first.`);
     this.#run = run;
@@ -31,8 +32,8 @@ export class SubAgent {
       .flatMap(({ tasks }) => tasks as unknown as Task[])
       .findLast(({ id }) => id === this.taskId);
     const texts = Object.values(calls[this.#index]!.args).filter((value) => typeof value === 'string');
-    const task = { type: 'human', id: ɵuuid(), content: texts.sort((a, b) => b.length - a.length)[0] ?? '' };
-    this.#messages = [...ɵtoList(paused?.state?.values[messagesKey] ?? task)];
+    const task = { type: 'human', id: uuid(), content: texts.sort((a, b) => b.length - a.length)[0] ?? '' };
+    this.#messages = [...toList(paused?.state?.values[messagesKey] ?? task)];
     this.speaker.send('values', { [messagesKey]: this.#messages });
     this.speaker.send('lifecycle', { event: 'started', tool_call_id: toolCallId });
   }
@@ -52,6 +53,6 @@ export class SubAgent {
     this.endStep();
     this.speaker.send('lifecycle', { event: 'completed' });
     const task = { langgraph_checkpoint_ns: `tools:${this.taskId}`, langgraph_path: ['__pregel_push', this.#index] };
-    return root.result(this.#toolCallId, result ?? ɵtoMessage(this.#messages.at(-1), '').text, 'success', task);
+    return root.result(this.#toolCallId, result ?? toMessage(this.#messages.at(-1), '').text, 'success', task);
   }
 }

@@ -1,4 +1,6 @@
-import { type RunBody, type StreamEvent, ɵcreateEventReader, ɵtoList, ɵtoWireMessage, ɵuuid } from 'stream-resource';
+import type { RunBody, StreamEvent } from 'stream-resource';
+import { toList, uuid } from 'stream-resource/internal';
+import { createEventReader, toWireMessage } from 'stream-resource/internal/client';
 import type { RunRecord } from './run-record';
 import { pageIn, resumeIn } from './run-request';
 import { Speaker } from './speaker';
@@ -97,13 +99,9 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
   }
 
   function endStep(update?: Values, node = results.length ? 'tools' : speaker.node): void {
-    const messages = [
-      ...results.splice(0),
-      ...speaker.endStep(),
-      ...ɵtoList(update?.[messagesKey]).map(ɵtoWireMessage),
-    ];
+    const messages = [...results.splice(0), ...speaker.endStep(), ...toList(update?.[messagesKey]).map(toWireMessage)];
     if (!messages.length && !update && !uiEvents.length) return;
-    const ui = uiEvents.length > 0 && { ui: uiEvents.reduce(reduceUi, ɵtoList(run.values['ui']) as Values[]) };
+    const ui = uiEvents.length > 0 && { ui: uiEvents.reduce(reduceUi, toList(run.values['ui']) as Values[]) };
     run.step({ ...ui, ...update, ...(messages.length > 0 && { [messagesKey]: messages }) }, node);
     uiEvents = [];
   }
@@ -131,7 +129,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
       interrupt: (value) =>
         play(() => {
           sub.endStep();
-          const interrupts = [{ id: ɵuuid(), value }];
+          const interrupts = [{ id: uuid(), value }];
           sub.speaker.send('updates', { __interrupt__: interrupts });
           run.keep(results.splice(0));
           run.pause(interrupts);
@@ -166,7 +164,7 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     startSubAgent,
     sendState: (update, node) => play(() => endStep(update as Values, node)),
     sendCustomEvent: (data) => play(() => run.emit('custom', data)),
-    sendUi: (name, props = {}, { id = ɵuuid(), merge } = {}) =>
+    sendUi: (name, props = {}, { id = uuid(), merge } = {}) =>
       play(() => sendUiEvent({ type: 'ui', id, name, props, metadata: { merge, id: speaker.answerId } })).then(
         () => id,
       ),
@@ -175,14 +173,14 @@ export function createTestRun(run: RunRecord, settle: () => Promise<void>): Test
     interrupt: (...values) =>
       play(() => {
         endStep();
-        run.pause(values.map((value) => ({ id: ɵuuid(), value })));
+        run.pause(values.map((value) => ({ id: uuid(), value })));
       }),
     callPageTool(name, args = {}) {
-      const toolCall = { id: `call_${ɵuuid()}`, name, args };
+      const toolCall = { id: `call_${uuid()}`, name, args };
       return speak(() => {
         speaker.call(name, args, toolCall.id);
         endStep();
-        run.pause([{ id: ɵuuid(), value: { type: 'tool', toolCall } }]);
+        run.pause([{ id: uuid(), value: { type: 'tool', toolCall } }]);
       }).then(() => toolCall.id);
     },
     breakpoint: (...nextNodes) =>
@@ -209,7 +207,7 @@ function createSpeech(speaker: Speaker, play: Play, endStep: (results?: Values[]
     sendTokens: (...tokens) => play(() => speaker.tokens(tokens)),
     sendReasoning: (...tokens) => play(() => speaker.reasoning(tokens)),
     sendUsage: (input, output) => play(() => speaker.usage(input, output)),
-    sendToolCall: (name, args = {}, id = `call_${ɵuuid()}`) => play(() => speaker.call(name, args, id)).then(() => id),
+    sendToolCall: (name, args = {}, id = `call_${uuid()}`) => play(() => speaker.call(name, args, id)).then(() => id),
     sendToolResult: (toolCallId, result, status = 'success') =>
       play(() => {
         endStep();
@@ -234,7 +232,7 @@ function reduceUi(stored: Values[], event: Values): Values[] {
 }
 
 function eventsIn(sse: string): StreamEvent[] {
-  const reader = ɵcreateEventReader();
+  const reader = createEventReader();
   // An editor may add a byte order mark, or trim the blank line that ends the last event.
   reader.feed(`${sse.replace(/^\uFEFF/, '')}\n\n`);
   const events: StreamEvent[] = [];

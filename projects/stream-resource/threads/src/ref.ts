@@ -1,5 +1,6 @@
 import type { Signal } from '@angular/core';
-import type { Interrupt, ɵListOptions as ListOptions, ɵListRef as ListRef } from 'stream-resource';
+import type { Interrupt } from 'stream-resource';
+import type { ListOptions, ListRef } from 'stream-resource/internal/client';
 
 /** One row of a thread list. */
 export interface ThreadSummary {

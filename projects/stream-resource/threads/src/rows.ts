@@ -1,11 +1,13 @@
-import { type ThreadInfo, ɵisRecord, ɵtoInterrupts } from 'stream-resource';
+import type { ThreadInfo } from 'stream-resource';
+import { isRecord } from 'stream-resource/internal';
+import { parseInterrupts } from 'stream-resource/internal/client';
 import type { ThreadSummary } from './ref';
 
 export function toSummary(info: ThreadInfo): ThreadSummary {
   const { thread_id, created_at, updated_at, metadata } = info;
   const status = (info.status ?? 'idle') as ThreadSummary['status'];
   // A thread lists its last pause until the run that answers it has ended.
-  const byTask = ɵisRecord(info.interrupts) && status !== 'busy' && status !== 'error' ? info.interrupts : {};
+  const byTask = isRecord(info.interrupts) && status !== 'busy' && status !== 'error' ? info.interrupts : {};
   return {
     id: thread_id,
     title: titleIn(metadata ?? {}),
@@ -13,7 +15,7 @@ export function toSummary(info: ThreadInfo): ThreadSummary {
     createdAt: created_at ?? '',
     updatedAt: updated_at ?? created_at ?? '',
     metadata: metadata ?? {},
-    interrupts: Object.values(byTask).flatMap((listed) => ɵtoInterrupts(listed)),
+    interrupts: Object.values(byTask).flatMap((listed) => parseInterrupts(listed)),
   };
 }
 

@@ -1,4 +1,4 @@
-import { ɵLARGEST_PAGE as LARGEST_PAGE, type ɵRows as Rows } from 'stream-resource';
+import { LARGEST_PAGE, type Rows } from 'stream-resource/internal/client';
 import type { ThreadSummary } from './ref';
 import { versionOf } from './rows';
 

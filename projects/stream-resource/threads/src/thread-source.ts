@@ -1,17 +1,17 @@
+import type { Interrupt } from 'stream-resource';
+import { toStreamError } from 'stream-resource/internal';
 import {
-  type Interrupt,
-  type ɵConnect as Connect,
-  ɵinterruptsOf,
-  ɵparseState,
-  ɵLARGEST_PAGE,
-  type ɵListEdit as ListEdit,
-  type ɵListSource as ListSource,
-  type ɵLoadRequest as LoadRequest,
-  ɵlacks,
-  ɵmissingRoute,
-  type ɵRows as Rows,
-  ɵtoStreamError,
-} from 'stream-resource';
+  type Connect,
+  interruptsOf,
+  lacks,
+  LARGEST_PAGE,
+  type ListEdit,
+  type ListSource,
+  type LoadRequest,
+  missingRoute,
+  parseState,
+  type Rows,
+} from 'stream-resource/internal/client';
 import type { ThreadSummary } from './ref';
 import { titleMatcher, toSummary, versionOf, withTitle } from './rows';
 import { scan } from './scan';
@@ -80,7 +80,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
 
   /** One request, however many rows there are: a thread that changes comes to the top. */
   async isOutdated({ items, isCut }: Rows<ThreadSummary>, signal: AbortSignal): Promise<boolean> {
-    const limit = Math.min(items.length + (isCut ? 0 : 1), ɵLARGEST_PAGE) || 1;
+    const limit = Math.min(items.length + (isCut ? 0 : 1), LARGEST_PAGE) || 1;
     const top = await this.#fetch(0, limit, signal);
     return top.map(versionOf).join() !== items.slice(0, limit).map(versionOf).join();
   }
@@ -90,7 +90,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       apply: (rows) => rows.map((row) => (row.id === threadId ? withTitle(row, title) : row)),
       send: (signal) =>
         this.#connect(signal).updateThread?.({ threadId, signal, metadata: { title } }) ??
-        ɵlacks('updateThread', CALLER),
+        lacks('updateThread', CALLER),
     };
   }
 
@@ -99,9 +99,9 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       apply: (rows) => rows.filter(({ id }) => id !== threadId),
       send: async (signal) => {
         try {
-          await (this.#connect(signal).deleteThread?.({ threadId, signal }) ?? ɵlacks('deleteThread', CALLER));
+          await (this.#connect(signal).deleteThread?.({ threadId, signal }) ?? lacks('deleteThread', CALLER));
         } catch (problem) {
-          if (ɵtoStreamError(problem).code !== 'not-found') throw problem;
+          if (toStreamError(problem).code !== 'not-found') throw problem;
         }
       },
     };
@@ -111,10 +111,10 @@ export class ThreadSource implements ListSource<ThreadSummary> {
     const { metadata, status } = this.#filter;
     const request = { metadata, ...(status && { status }), offset, limit, signal };
     try {
-      const found = await (this.#connect(signal).searchThreads?.(request) ?? ɵlacks('searchThreads', CALLER));
+      const found = await (this.#connect(signal).searchThreads?.(request) ?? lacks('searchThreads', CALLER));
       return found.map((info) => this.#corrected(toSummary(info)));
     } catch (problem) {
-      return ɵmissingRoute('search for threads', 'POST /threads/search')(problem);
+      return missingRoute('search for threads', 'POST /threads/search')(problem);
     }
   }
 
@@ -133,7 +133,7 @@ export class ThreadSource implements ListSource<ThreadSummary> {
       const listed = row.interrupts?.length;
       if (known || listed === 1 || (listed && !this.#filter.status)) return known;
       const state = await this.#connect(signal).getState?.({ threadId: row.id, signal });
-      const interrupts = state && ɵinterruptsOf(ɵparseState(state));
+      const interrupts = state && interruptsOf(parseState(state));
       if (interrupts?.length === 0 && state?.next?.length === 0) this.#finished.add(versionOf(row));
       return interrupts;
     };

@@ -1,14 +1,8 @@
 import { Subject, throttleTime } from 'rxjs';
-import {
-  StreamResourceError,
-  ɵassistantMetadata,
-  ɵeasingOff,
-  ɵListBinding as ListBinding,
-  ɵLIVE_INTERVAL_MS,
-  ɵPAGE,
-  ɵPoller as Poller,
-  ɵtoStreamError,
-} from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { easingOff, LIVE_INTERVAL_MS, Poller, toStreamError } from 'stream-resource/internal';
+import { assistantMetadata, ListBinding } from 'stream-resource/internal/client';
+import { PAGE } from 'stream-resource/internal/storage';
 import type { ThreadsResourceOptions, ThreadsResourceRef, ThreadSummary } from './ref';
 import { ThreadSource } from './thread-source';
 
@@ -42,7 +36,7 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
     query: { assistantId, metadata, status },
     search,
     createSource: (query, connect) => {
-      const ofAssistant = query.assistantId == null ? {} : ɵassistantMetadata(query.assistantId);
+      const ofAssistant = query.assistantId == null ? {} : assistantMetadata(query.assistantId);
       const filter = { metadata: { ...ofAssistant, ...query.metadata }, status: query.status || undefined };
       return new ThreadSource(filter, options.pageSize ?? PAGE_SIZE, connect);
     },
@@ -53,16 +47,16 @@ export function threadsResource(options: ThreadsResourceOptions = {}): ThreadsRe
       poller.stop();
     },
   });
-  const page = binding.injector.get(ɵPAGE);
-  const liveMs = binding.injector.get(ɵLIVE_INTERVAL_MS, null);
+  const page = binding.injector.get(PAGE);
+  const liveMs = binding.injector.get(LIVE_INTERVAL_MS, null);
   const poller = new Poller(
     binding.injector,
-    (round) => liveMs ?? ɵeasingOff(round),
+    (round) => liveMs ?? easingOff(round),
     (signal) => binding.ifOpen((list) => list.check((rows) => list.source.isOutdated(rows, signal).catch(orLoad))),
   );
   /** A live list that cannot look must not pass for current. It loads, which shows the error if that fails too. */
   function orLoad(problem: unknown): true {
-    if (!liveMs || ɵtoStreamError(problem).retryAfterMs) throw problem;
+    if (!liveMs || toStreamError(problem).retryAfterMs) throw problem;
     return true;
   }
   const writes = new Subject<void>();

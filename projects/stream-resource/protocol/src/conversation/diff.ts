@@ -1,4 +1,4 @@
-import { ɵhasDigits as hasDigits, ɵhaveSameDigits as haveSameDigits } from 'stream-resource';
+import { hasDigits, haveSameDigits } from 'stream-resource/internal';
 import { isEqual, isRecord, type Values } from '../engine';
 
 /** Deeper parts are replaced whole, so that no JSON can overflow the stack. */

@@ -1,11 +1,6 @@
 // RFC 6902, copy on write. The libraries either change the document or clone all of it for each patch.
-import {
-  StreamResourceError,
-  ɵcopyDigits as copyDigits,
-  ɵdigitsOf as digitsOf,
-  ɵhasDigits as hasDigits,
-  ɵsetDigits as setDigits,
-} from 'stream-resource';
+import { StreamResourceError } from 'stream-resource';
+import { copyDigits, digitsOf, hasDigits, setDigits } from 'stream-resource/internal';
 import { isEqual, isRecord, type Values } from '../engine';
 
 type Container = Values | unknown[];

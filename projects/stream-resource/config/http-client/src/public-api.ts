@@ -1,0 +1,1 @@
+export { withHttpClient } from './with-http-client';

@@ -1,0 +1,1 @@
+export { FetchStreamTransport } from 'stream-resource/internal/client';

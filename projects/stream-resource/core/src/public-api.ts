@@ -1,0 +1,13 @@
+export type { GraphState, GraphTypes } from './resource/graph-types';
+export type { StreamResourceRef, StreamResourceSignals, StreamResourceSnapshot } from './resource/ref';
+export { streamResource } from './resource/stream-resource';
+export { checkpointOf } from './views/checkpoint-of';
+export { conversationTurns } from './views/conversation-turns';
+export { type DraftFiles as ɵDraftFiles, draftFiles as ɵdraftFiles, messageDraft } from './views/message-draft';
+export { type Approval, type ApprovalAction, type ApprovalSource, pendingApprovals } from './views/pending-approvals';
+export { type SharedState, sharedState, type SharedStateOptions } from './views/shared-state';
+export { type DeepPartial, type OutputOrigin, structuredOutput } from './views/structured-output';
+export type { ConversationTurn, TokenUsage } from './views/turns';
+export { type UiMessage, uiMessages } from './views/ui-messages';
+export type { AnyStreamResourceRef } from './views/view';
+export type { RefInternals as ɵRefInternals } from './resource/create-ref';

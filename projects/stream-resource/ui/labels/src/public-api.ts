@@ -1,0 +1,1 @@
+export { type ChatLabels, DEFAULT_CHAT_LABELS } from './labels';
