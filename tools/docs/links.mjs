@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { readPage } from './page.mjs';
 
 /**
@@ -11,7 +11,16 @@ export function isExternal(href) {
 }
 
 /**
- * Finds relative links to a file or a heading that is not there.
+ * Whether a file is part of the manual that the package holds.
+ * @param {string} path
+ * @returns {boolean}
+ */
+function isInstalled(path) {
+  return /^(README\.md|CHANGELOG\.md|LICENSE|llms\.txt|docs[\\/].+)$/.test(relative('.', path));
+}
+
+/**
+ * Finds relative links to a file or a heading that is not there, in the repository or in the installed package.
  * @param {import('./page.mjs').Page} page
  * @returns {import('./page.mjs').Problem[]}
  */
@@ -21,6 +30,7 @@ export function checkLinks({ path, links }) {
     const [file, anchor] = text.split('#').map(decodeURIComponent);
     const target = file ? resolve(dirname(path), file) : path;
     if (!existsSync(target)) return { path, line, message: `No such file: ${text}` };
+    if (isInstalled(path) && !isInstalled(target)) return { path, line, message: `Not in the package: ${text}` };
     const isMissing = anchor && target.endsWith('.md') && !readPage(target).anchors.has(anchor);
     return isMissing ? { path, line, message: `No such heading: ${text}` } : [];
   });

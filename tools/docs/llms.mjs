@@ -27,7 +27,7 @@ export function makeLlms() {
     '# stream-resource',
     summary.replace(/^/gm, '> '),
     PREFACE,
-    '## A chat, and a template of your own',
+    '## A chat, a copilot, and a template of your own',
     ...examples,
     ...['docs/api.md', 'docs/migrating.md'].map((path) => write(lex(path), path)),
     '## Guides',
