@@ -14,8 +14,8 @@ cpSync(`${SOURCE}/schematics`, `${DIST}/schematics`, {
   filter: (path) => !/((?<!files[\\/][\w-]+)\.ts|tsconfig\.json|__pycache__)$/.test(path),
 });
 for (const file of ['README.md', 'CHANGELOG.md', 'LICENSE', 'llms.txt']) cpSync(file, `${DIST}/${file}`);
-// llms.txt links to the manual's pages.
-cpSync('docs', `${DIST}/docs`, { recursive: true, filter: (path) => path === 'docs' || path.endsWith('.md') });
+// The README and llms.txt link to the manual's pages and pictures.
+cpSync('docs', `${DIST}/docs`, { recursive: true });
 
 // These folders state their module format, since the two manifests that may stand above them differ in it.
 // ng-packagr's .npmignore would leave those statements out.
