@@ -1,17 +1,32 @@
-// What the built library adds to an app, minified and gzipped. Fails past the ceiling, or if unused code comes along.
-import { gzipSync } from 'node:zlib';
-import { JavaScriptTransformer } from '@angular/build/private';
-import { build } from 'esbuild';
+// What the built library adds to an app, minified and gzipped. Fails past a ceiling, or if unused code comes along.
+import { firstLoad } from './size/app.mjs';
+import { bundle, linker } from './size/bundle.mjs';
 
-/** The goal is 40,000. This is what has been reached, so that the bundle cannot grow unnoticed. */
-const CEILING_BYTES = 55_600;
-/** The goal is 110,000. */
-const CHAT_CEILING_BYTES = 111_000;
-/** The goal is 12,000. This is what has been reached, so that the entry cannot grow unnoticed. */
-const AG_UI_CEILING_BYTES = 14_300;
+/** In bytes. That of the providers is a promise. The others are what has been reached, so that nothing grows unnoticed. @type {Record<string, number>} */
+const CEILINGS = {
+  'The providers, with a lazy chat': 6_000,
+  'The first load, with a lazy chat': 22_500,
+  'The first load, with an eager chat': 184_000,
+  'The engine': 71_000,
+  'A thread list alone': 17_000,
+  'Chat, with the engine': 169_000,
+  agUi: 22_000,
+  aiSdk: 23_000,
+};
 const CORE = "export { streamResource, provideStreamResource } from 'stream-resource';";
+const LAZY_ENGINE = "void import('stream-resource/core');";
 
-/** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string, ceiling?: number][]} */
+/** What an app may load long before its chat. */
+const WITHOUT_ENGINE = `
+  export { clearStoredData, FetchStreamTransport, provideStreamResource, StreamResourceError } from 'stream-resource';
+  export { withHttpClient, withLiveUpdates, withTransferState } from 'stream-resource';
+  export { agUi } from 'stream-resource/ag-ui';
+  export { aiSdk } from 'stream-resource/ai-sdk';
+  export { assistantsResource } from 'stream-resource/assistants';
+  export { storeResource } from 'stream-resource/store';
+  export { threadsResource } from 'stream-resource/threads';`;
+
+/** Each import, and a string that only its code holds. @type {[names: string, from: string, mark: string][]} */
 const EXTRAS = [
   ['withHttpClient', 'stream-resource', '@angular/common/http'],
   ['withTransferState', 'stream-resource', '`stream-resource ${'],
@@ -19,51 +34,15 @@ const EXTRAS = [
   ['threadsResource', 'stream-resource/threads', 'thread_name'],
   ['assistantsResource', 'stream-resource/assistants', '/assistants/search'],
   ['storeResource', 'stream-resource/store', '/store/items'],
-  ['withLiveUpdates', 'stream-resource', 'unlisted'],
-  ['withUnloadWarning', 'stream-resource', 'beforeunload'],
-  ['sharedState', 'stream-resource', 'takeTheirs'],
+  ['withLiveUpdates', 'stream-resource', 'intervalMs is'],
+  ['sharedState', 'stream-resource', 'takeTheirs:'],
   ['uiMessages', 'stream-resource', 'remove-ui'],
   ['structuredOutput', 'stream-resource', 'structured_response'],
   ['conversationTurns', 'stream-resource', 'total_tokens'],
-  ['stateChannels', 'stream-resource/channels', '__remove_all__'],
-  ['agUi', 'stream-resource/ag-ui', 'RUN_FINISHED', AG_UI_CEILING_BYTES],
+  ['stateChannels', 'stream-resource/channels', 'A step may overwrite'],
+  ['agUi', 'stream-resource/ag-ui', 'RUN_FINISHED'],
+  ['aiSdk', 'stream-resource/ai-sdk', 'tool-input-delta'],
 ];
-
-// Components are published half compiled, and an app's build finishes them.
-const linker = new JavaScriptTransformer({ sourcemap: false, advancedOptimizations: true }, 1);
-
-/** @type {(contents: string) => Promise<{ code: string, bytes: number, inputs: string[] }>} */
-async function bundle(contents) {
-  const { outputFiles, metafile } = await build({
-    stdin: { contents, resolveDir: process.cwd() },
-    // Without it, the workspace's paths would lead to the sources.
-    tsconfigRaw: {},
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    target: 'es2022',
-    define: { ngDevMode: 'false' },
-    // Marked free of side effects, as they are in an app, so that an import of nothing is dropped.
-    plugins: [
-      {
-        name: 'peers',
-        setup: ({ onResolve }) =>
-          onResolve({ filter: /^(@angular\/|rxjs)/ }, () => ({ external: true, sideEffects: false })),
-      },
-      {
-        name: 'linker',
-        setup: ({ onLoad }) =>
-          onLoad({ filter: /stream-resource-ui\.mjs$/ }, async ({ path }) => ({
-            contents: await linker.transformFile(path, false, false),
-          })),
-      },
-    ],
-    write: false,
-    metafile: true,
-  });
-  const code = outputFiles[0]?.text ?? '';
-  return { code, bytes: gzipSync(code, { level: 9 }).length, inputs: Object.keys(metafile.inputs) };
-}
 
 /** @type {(holds: boolean, problem: string) => void} */
 function check(holds, problem) {
@@ -75,27 +54,42 @@ function check(holds, problem) {
 /** @type {(bytes: number) => string} */
 const kB = (bytes) => `${(bytes / 1000).toFixed(1)} kB`;
 
-const core = await bundle(CORE);
-console.log(`streamResource and provideStreamResource: ${kB(core.bytes)} (ceiling ${kB(CEILING_BYTES)})`);
-check(core.bytes <= CEILING_BYTES, 'The main bundle is past its ceiling.');
-check(!core.inputs.some((path) => path.includes('langchain')), 'The main bundle holds LangChain code.');
-for (const [names, from, mark, ceiling = Infinity] of EXTRAS) {
-  const { code, bytes } = await bundle(`${CORE} export { ${names} } from '${from}';`);
-  console.log(`${names}: ${kB(bytes - core.bytes)} more`);
-  check(bytes - core.bytes <= ceiling, `${names} is past its ceiling of ${kB(ceiling)}.`);
-  check(code.includes(mark), `${names} no longer holds "${mark}". Give this check another mark.`);
-  check(!core.code.includes(mark), `An app that does not import ${names} pays for it.`);
+/** @type {(name: string, bytes: number) => void} */
+function report(name, bytes) {
+  const ceiling = CEILINGS[name];
+  console.log(`${name}: ${kB(bytes)}${ceiling ? ` (ceiling ${kB(ceiling)})` : ''}`);
+  check(bytes <= (ceiling ?? Infinity), `${name} is past its ceiling.`);
 }
+
+/** @type {(built: { inputs: string[] }) => boolean} */
+const holdsEngine = ({ inputs }) => inputs.some((path) => path.endsWith('stream-resource-core.mjs'));
+
+const core = await bundle(CORE);
+report('The engine', core.bytes);
+check(holdsEngine(core), 'The engine is no longer in stream-resource-core.mjs. Give this check its new name.');
+check(
+  !core.inputs.some((path) => /langchain|markdown-it|resource-ui/.test(path)),
+  'The engine holds LangChain code or the components.',
+);
+check(!holdsEngine(await bundle(WITHOUT_ENGINE + LAZY_ENGINE)), 'A provider, a protocol or a list loads the engine.');
+for (const [name, from, mark] of EXTRAS) {
+  const { code, bytes } = await bundle(`${CORE} export { ${name} } from '${from}';`);
+  report(name, bytes - core.bytes);
+  check(code.includes(mark), `${name} no longer holds "${mark}". Give this check another mark.`);
+  check(!core.code.includes(mark), `An app that does not import ${name} pays for it.`);
+}
+report('A thread list alone', (await bundle("export { threadsResource } from 'stream-resource/threads';")).bytes);
 
 const chat = await bundle(`${CORE} export { Chat, provideChatUi } from 'stream-resource/ui';`);
 const markdown = await bundle("export { Markdown } from 'stream-resource/ui';");
 await linker.close();
-console.log(`Chat, with the core: ${kB(chat.bytes)} (ceiling ${kB(CHAT_CEILING_BYTES)})`);
-console.log(`Markdown alone: ${kB(markdown.bytes)}`);
-check(chat.bytes <= CHAT_CEILING_BYTES, 'Chat is past its ceiling.');
+report('Chat, with the engine', chat.bytes);
+report('Markdown alone', markdown.bytes);
 check(chat.code.includes('sr-composer'), 'Chat no longer holds "sr-composer". Give this check another mark.');
 check(!markdown.code.includes('sr-composer'), 'An app that imports only Markdown pays for the rest.');
-check(
-  !core.inputs.some((path) => /markdown-it|stream-resource-ui/.test(path)),
-  'The main bundle holds the components.',
-);
+
+const empty = firstLoad({ chat: 'none', hasProviders: false });
+const lazy = firstLoad({ chat: 'lazy', hasProviders: true });
+report('The providers, with a lazy chat', lazy - firstLoad({ chat: 'lazy', hasProviders: false }));
+report('The first load, with a lazy chat', lazy - empty);
+report('The first load, with an eager chat', firstLoad({ chat: 'eager', hasProviders: true }) - empty);

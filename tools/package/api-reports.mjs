@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
-import { entryPoints, SOURCE } from './library.mjs';
+import { entryPoints, isPart, SOURCE } from './library.mjs';
 
 const REPORTS = `${SOURCE}/api`;
 const CURRENT = 'out-tsc/api';
@@ -13,7 +13,7 @@ const CURRENT = 'out-tsc/api';
  */
 export function reportApi({ update }) {
   mkdirSync(REPORTS, { recursive: true });
-  const entries = entryPoints();
+  const entries = entryPoints().filter((entry) => !isPart(entry));
   const orphans = readdirSync(REPORTS).filter((file) => !entries.some(({ name }) => file === `${name}.api.md`));
   if (update) for (const file of orphans) rmSync(`${REPORTS}/${file}`);
 
@@ -40,6 +40,11 @@ export function reportApi({ update }) {
  */
 function configure(name, types) {
   const silent = { default: { logLevel: ExtractorLogLevel.None } };
+  // With a path, a part counts as the entry point's own code, so its declarations show in the report.
+  const parts = entryPoints().filter(isPart);
+  const paths = Object.fromEntries(
+    parts.map((part) => [`stream-resource${part.subpath.slice(1)}`, [resolve(part.types)]]),
+  );
   return ExtractorConfig.prepare({
     configObjectFullPath: undefined,
     packageJsonFullPath: resolve(SOURCE, 'package.json'),
@@ -50,7 +55,7 @@ function configure(name, types) {
       compiler: {
         overrideTsconfig: {
           files: [resolve(types)],
-          compilerOptions: { strict: true, target: 'ES2022', module: 'preserve', skipLibCheck: true, types: [] },
+          compilerOptions: { strict: true, target: 'ES2022', module: 'preserve', skipLibCheck: true, types: [], paths },
         },
       },
       apiReport: {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Linter } from 'eslint';
 import ts from 'typescript';
-import { entryPoints, readManifest, SOURCE } from './library.mjs';
+import { entryPoints, isPart, readManifest, SOURCE } from './library.mjs';
 
 const NODE_GLOBALS = ['process', 'Buffer', 'global', 'require', 'module', '__dirname', '__filename', 'setImmediate'];
 
@@ -30,7 +30,9 @@ export function checkBundles() {
   const declared = ['stream-resource', ...Object.keys(Object.assign({}, dependencies, peerDependencies))];
   const optional = Object.keys(peerDependenciesMeta ?? {});
 
-  return entryPoints().flatMap(({ subpath, bundle, types }) => {
+  return entryPoints().flatMap((entry) => {
+    const { subpath, bundle, types } = entry;
+    const isMain = subpath === '.' || (isPart(entry) && !subpath.startsWith('./ui'));
     const misuses = new Linter()
       .verify(readFileSync(bundle, 'utf8'), BROWSER_ONLY)
       .filter(({ severity }) => severity === 2)
@@ -40,7 +42,7 @@ export function checkBundles() {
       .map((name) => `${bundle} loads ${name}. Only stream-resource/langchain may load LangChain code.`);
     const missing = [bundle, types].flatMap((file) =>
       importedPackages(file)
-        .filter((name) => !declared.includes(name) || (subpath === '.' && optional.includes(name)))
+        .filter((name) => !declared.includes(name) || (isMain && optional.includes(name)))
         .map((name) => `${file} imports ${name}, which the manifest does not require.`),
     );
     return [...misuses, ...langChain, ...missing];

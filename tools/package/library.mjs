@@ -26,6 +26,15 @@ export function entryPoints() {
 }
 
 /**
+ * Whether an entry point is there only for a bundler to split at. An app imports the root or `ui` in its place.
+ * @param {EntryPoint} entry
+ * @returns {boolean}
+ */
+export function isPart({ subpath }) {
+  return /^\.\/(internal|config|core|ui\/(?!testing$))/.test(subpath);
+}
+
+/**
  * @param {string} subpath
  * @param {string} name
  * @returns {EntryPoint}
