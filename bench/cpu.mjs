@@ -14,9 +14,16 @@ const RACES = [
   ['100 kB of tool arguments', { kind: 'arguments', size: 100_000 }, 2, 25],
   ['50 snapshots of 1,000 messages', { kind: 'snapshots', size: 50, earlier: 1000 }, 2, 1.2],
   ['50 snapshots whose messages come last', { kind: 'snapshots', size: 50, earlier: 1000, messagesLast: true }, 2, 1.2],
-  ['AG-UI: 4,000 tokens, one per read', { agUi: true, kind: 'tokens', size: 4000 }, 3, 1],
-  ['AG-UI: 4,000 tokens after 2,000 messages', { agUi: true, kind: 'tokens', size: 4000, earlier: 2000 }, 3, 3],
-  ['AG-UI: 4,000 state deltas', { agUi: true, kind: 'deltas', size: 4000 }, 6, 1],
+  ['AG-UI: 4,000 tokens, one per read', { protocol: 'ag-ui', kind: 'tokens', size: 4000 }, 3, 1],
+  ['AG-UI: 4,000 tokens after 2,000 messages', { protocol: 'ag-ui', kind: 'tokens', size: 4000, earlier: 2000 }, 3, 3],
+  ['AG-UI: 4,000 state deltas', { protocol: 'ag-ui', kind: 'deltas', size: 4000 }, 6, 1],
+  ['AI SDK: 4,000 tokens, one per read', { protocol: 'ai-sdk', kind: 'tokens', size: 4000 }, 3, 2],
+  [
+    'AI SDK: 4,000 tokens after 2,000 messages',
+    { protocol: 'ai-sdk', kind: 'tokens', size: 4000, earlier: 2000 },
+    3,
+    2,
+  ],
 ];
 
 /** @type {[name: string, workload: Workload, tenfold: Partial<Workload>][]} */
@@ -30,11 +37,12 @@ const SCALES = [
   ['Messages: 2,000 → 20,000', { kind: 'tokens', size: 4000, earlier: 2000 }, { earlier: 20_000 }],
   ['Arguments, one string: 100 kB → 1 MB', { kind: 'arguments', size: 100_000 }, { size: 1_000_000 }],
   ['Arguments, one list: 100 kB → 1 MB', { kind: 'rows', size: 100_000 }, { size: 1_000_000 }],
-  ['AG-UI tokens: 4,000 → 40,000', { agUi: true, kind: 'tokens', size: 4000 }, { size: 40_000 }],
-  ['AG-UI deltas: 4,000 → 40,000', { agUi: true, kind: 'deltas', size: 4000 }, { size: 40_000 }],
+  ['AG-UI tokens: 4,000 → 40,000', { protocol: 'ag-ui', kind: 'tokens', size: 4000 }, { size: 40_000 }],
+  ['AI SDK tokens: 4,000 → 40,000', { protocol: 'ai-sdk', kind: 'tokens', size: 4000 }, { size: 40_000 }],
+  ['AG-UI deltas: 4,000 → 40,000', { protocol: 'ag-ui', kind: 'deltas', size: 4000 }, { size: 40_000 }],
   [
     'AG-UI deltas that grow one list, in bursts: 4,000 → 40,000',
-    { agUi: true, kind: 'appends', size: 4000, bursts: true },
+    { protocol: 'ag-ui', kind: 'appends', size: 4000, bursts: true },
     { size: 40_000 },
   ],
 ];
@@ -65,6 +73,8 @@ const GROWTHS = [
 ];
 const MOST_TENFOLD_COST = 12;
 const MOST_TIMES_JSON = 3;
+/** The browser also keeps every earlier checkpoint of its own threads. */
+const MOST_TIMES_KEPT = 20;
 /** What may be left of a closed thread, as a share of what it held: the heap cannot be read more exactly. */
 const MOST_LEFT = 0.1;
 /** What a run may hold, as a share of the bytes that have passed through it. */
@@ -138,6 +148,21 @@ if ('Memory'.includes(only)) {
     const { json, open, closed } = JSON.parse(node('cpu/memory.mjs', [how], STEADY_CODE));
     const holds = open <= MOST_TIMES_JSON * json && closed <= MOST_LEFT * open;
     row(holds, `800 messages, ${how}`, kB(json), `${kB(open)} (${(open / json).toFixed(2)})`, kB(closed));
+  }
+  console.log();
+  row(
+    true,
+    'A thread in the browser',
+    'State as JSON',
+    `Memory (at most ${MOST_TIMES_KEPT} times)`,
+    'Storage (the same)',
+  );
+  for (const [name, ...args] of [
+    ['400 turns, each with a snapshot of all', 'turns', '400'],
+    ['500 saves of a 50 kB document', 'saves', '500'],
+  ]) {
+    const { json, held, stored } = JSON.parse(node('cpu/browser-threads.mjs', args, STEADY_CODE));
+    row(Math.max(held, stored) <= MOST_TIMES_KEPT * json, String(name), kB(json), kB(held), kB(stored));
   }
   console.log();
   row(true, 'Memory in mid-run', 'Traffic', `Retained (at most ${MOST_OF_TRAFFIC * 100}%)`);

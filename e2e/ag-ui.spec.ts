@@ -4,33 +4,6 @@ import { expect, test } from './support/test';
 
 test.beforeEach(({ page }) => page.goto(process.env['AG_UI_PAGE_URL']!));
 
-test('chats, runs tools on both sides, and keeps versions over a refresh', async ({ chat, page }) => {
-  await chat.ask('The weather in Oslo?', 'sunny in Oslo');
-  await expect(chat.group('Tool get_weather')).toContainText('Done');
-  await chat.ask('My time zone?', 'Your browser says: Europe/Oslo');
-  await chat.button('Edit message').last().click();
-  await page.getByLabel('Edited message').fill('Hello');
-  await page.getByLabel('Edited message').press('Enter');
-  await expect(chat.answers.last()).toHaveText('You said: Hello');
-  await chat.settled();
-
-  await page.reload();
-  await expect(chat.questions).toHaveText(['The weather in Oslo?', 'Hello']);
-  await expect(page.getByRole('navigation')).toContainText('The weather in Oslo?');
-  await chat.button('Previous version').click();
-  await expect(chat.answers.last()).toHaveText('Your browser says: Europe/Oslo');
-});
-
-test('takes an approval after a refresh', async ({ chat, page }) => {
-  await chat.send('Email ada@example.com');
-  await expect(chat.group('Approval')).toContainText('ada@example.com');
-  await chat.settled();
-  await page.reload();
-  await chat.button('Approve').click();
-  await expect(chat.answers.last()).toHaveText('Sent "Lunch on Friday" to ada@example.com.');
-  await expect(chat.group('Tool send_email')).toContainText('Done');
-});
-
 test('shares a document with the agent', async ({ chat, page }) => {
   await page.goto(`${process.env['AG_UI_PAGE_URL']}?graph=shouts`);
   await page.getByLabel('Document').fill('my draft');

@@ -1,6 +1,7 @@
 // One client on one workload, in a process of its own. Prints the CPU time in milliseconds.
 import assert from 'node:assert/strict';
 import * as agUi from './ag-ui.mjs';
+import * as aiSdk from './ai-sdk.mjs';
 import { CLIENTS } from './clients.mjs';
 import { installClock } from './clock.mjs';
 import { fakeFetch } from './fake-fetch.mjs';
@@ -17,7 +18,8 @@ const LEAST_STREAMED = 0.9;
 const name = /** @type {keyof typeof CLIENTS} */ (process.argv[2]);
 /** @type {import('./workloads.mjs').Workload} */
 const workload = JSON.parse(process.argv[3] ?? '');
-const feed = (workload.agUi ? agUi.feedOf : feedOf)(workload);
+const race = workload.protocol ? { 'ag-ui': agUi, 'ai-sdk': aiSdk }[workload.protocol] : { CLIENTS, feedOf };
+const feed = race.feedOf(workload);
 const changesState = ['snapshots', 'deltas', 'appends'].includes(workload.kind);
 
 let updates = 0;
@@ -25,7 +27,7 @@ let updates = 0;
 let seen;
 /** @type {import('./clients.mjs').Shown | undefined} */
 let streamed;
-const client = await (workload.agUi ? agUi.CLIENTS : CLIENTS)[name](
+const client = await race.CLIENTS[name](
   fakeFetch(
     () => feed,
     () => {
@@ -55,7 +57,7 @@ const { user, system } = process.cpuUsage(started);
 const last = client.last();
 assert.equal(client.count(), feed.after.length);
 assert.equal(last?.tool_calls?.length ? JSON.stringify(last.tool_calls[0]?.args) : last?.content, feed.answer);
-if (workload.agUi && changesState) assert.equal(client.step?.(), workload.size);
+if (workload.protocol && changesState) assert.equal(client.step?.(), workload.size);
 if (name === 'ours') {
   const least = feed.reads.length * (workload.kind === 'rows' ? LEAST_ROW_UPDATES_PER_READ : LEAST_UPDATES_PER_READ);
   assert.ok(updates >= least, `${updates} updates in ${feed.reads.length} reads`);

@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Workload
  * @property {'tokens' | 'arguments' | 'rows' | 'snapshots' | 'deltas' | 'appends'} kind `rows` are tool arguments that hold one long list. The last two are AG-UI's patches.
- * @property {boolean} [agUi] The events and the peer are AG-UI's.
+ * @property {'ag-ui' | 'ai-sdk'} [protocol] Whose events and peer they are, if not LangGraph's.
  * @property {number} size Tokens, bytes of arguments, or snapshots.
  * @property {number} [earlier] Messages that the thread already has.
  * @property {boolean} [bursts] Reads of 64 kB, in place of one event each.

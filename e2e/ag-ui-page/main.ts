@@ -1,11 +1,12 @@
-// The components on AG-UI, with threads in IndexedDB: ?graph=…&thread=…
+// The components on AG-UI or another protocol, with the default storage: ?protocol=…&graph=…&thread=…
 import { ChangeDetectionStrategy, Component } from '@angular/core';
 import { bootstrapApplication } from '@angular/platform-browser';
-import { del, get, keys, set } from 'idb-keyval';
 import { provideStreamResource, sharedState, streamResource } from 'stream-resource';
 import { agUi } from 'stream-resource/ag-ui';
+import { aiSdk } from 'stream-resource/ai-sdk';
 import { threadsResource } from 'stream-resource/threads';
 import { Chat, ThreadList } from 'stream-resource/ui';
+import { OutboxApp } from './outbox-app';
 
 const query = new URLSearchParams(location.search);
 const assistantId = query.get('graph') ?? 'chat';
@@ -37,10 +38,14 @@ class Page {
     browserTools: {
       get_time_zone: { description: 'The time zone.', execute: () => Intl.DateTimeFormat().resolvedOptions().timeZone },
     },
-    onThreadId: (thread) => history.replaceState(null, '', `?${new URLSearchParams({ graph: assistantId, thread })}`),
+    onThreadId: (thread) =>
+      history.replaceState(null, '', `?${new URLSearchParams({ ...Object.fromEntries(query), thread })}`),
   });
   readonly document = sharedState(this.agent, 'document');
 }
 
-const protocol = agUi({ storage: { get, set, del, keys } });
-void bootstrapApplication(Page, { providers: [provideStreamResource({ apiUrl: `/api/${assistantId}`, protocol })] });
+const connection = {
+  langgraph: { apiUrl: '/api/langgraph' },
+  'ai-sdk': { apiUrl: `/api/ai-sdk/${assistantId}`, protocol: aiSdk() },
+}[query.get('protocol') ?? ''] ?? { apiUrl: `/api/${assistantId}`, protocol: agUi() };
+void bootstrapApplication(query.has('outbox') ? OutboxApp : Page, { providers: [provideStreamResource(connection)] });
