@@ -91,9 +91,9 @@ export function copilotJourneys(url: () => string) {
     await chat.send(PROMPT);
     await expect.poll(names).toContain('fill_order');
     await page.reload();
-    await expect(chat.button('Retry')).toBeVisible();
+    await expect(chat.button('Do it again')).toBeVisible();
     expect(names()).toEqual(['new_order', 'fill_order']);
-    await chat.button('Retry').click();
+    await chat.button('Do it again').click();
     await approve(chat);
     await finished(chat);
   });
