@@ -40,19 +40,31 @@ async function serveWithAgents() {
   try {
     await createAssistants(agent.url);
     const agUi = await startAgUiServer(agent.url);
-    return await serve(agent.url, agUi.url).finally(agUi.stop);
+    return await serveWithOrders(agent.url, agUi.url).finally(agUi.stop);
   } finally {
     await agent.stop();
   }
 }
 
 /**
+ * Auth handlers guard a whole server, so the Orders page has its own, and the other pages need no sign-in.
+ * @param {string} agentUrl
+ * @param {string} agUiUrl
+ * @returns {Promise<number>} The exit code for this process.
+ */
+async function serveWithOrders(agentUrl, agUiUrl) {
+  const orders = await startAgentServer({ config: 'projects/demo-agent/langgraph.orders.json', workers: 10 });
+  return serve(agentUrl, agUiUrl, orders.url).finally(orders.stop);
+}
+
+/**
  * Runs the dev server until it ends or a signal comes.
  * @param {string} agentUrl
  * @param {string} [agUiUrl]
+ * @param {string} [ordersUrl]
  * @returns {Promise<number>} The exit code for this process.
  */
-async function serve(agentUrl, agUiUrl) {
+async function serve(agentUrl, agUiUrl, ordersUrl) {
   const port = await freePort(wantedPort).catch(() => {
     console.log(`Port ${wantedPort} is taken, so the demo uses another.`);
     return freePort(0);
@@ -62,7 +74,7 @@ async function serve(agentUrl, agUiUrl) {
   );
   const options = [`--host=${HOST}`, `--port=${port}`, ...defines, ...process.argv.slice(2)];
   const child = spawn(process.execPath, [NG, 'serve', 'demo-app', ...options], {
-    env: { ...process.env, LANGGRAPH_API_URL: agentUrl, AG_UI_URL: agUiUrl, PORT: String(port) },
+    env: { ...process.env, LANGGRAPH_API_URL: agentUrl, AG_UI_URL: agUiUrl, ORDERS_URL: ordersUrl, PORT: String(port) },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   if (stopping.signal.aborted) child.kill();
@@ -83,6 +95,7 @@ function pageSettings() {
     DEMO_CHAT_ASSISTANT: ownServer && setting('LANGGRAPH_ASSISTANT_ID'),
     DEMO_IS_OWN_SERVER: !!ownServer,
     DEMO_HAS_AG_UI: !ownServer,
+    DEMO_HAS_ORDERS: !ownServer,
   };
 }
 

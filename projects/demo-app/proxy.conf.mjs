@@ -1,6 +1,7 @@
 const target = process.env['LANGGRAPH_API_URL']?.trim() || 'http://127.0.0.1:2024';
 const key = process.env['LANGGRAPH_API_KEY']?.trim();
 const agUi = process.env['AG_UI_URL'];
+const orders = process.env['ORDERS_URL'];
 
 // Vite leaves a response open when the server dies in its midst, so the page would wait for more in silence.
 const configure = (proxy) =>
@@ -16,4 +17,5 @@ export default {
     configure,
   },
   ...(agUi && { '/ag-ui/': { target: agUi, pathRewrite: { '^/ag-ui': '' }, configure } }),
+  ...(orders && { '/orders-api/': { target: orders, pathRewrite: { '^/orders-api': '' }, configure } }),
 };

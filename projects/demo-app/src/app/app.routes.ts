@@ -1,5 +1,5 @@
 import type { Routes } from '@angular/router';
-import { HAS_AG_UI } from './settings';
+import { HAS_AG_UI, HAS_ORDERS } from './settings';
 
 export const routes: Routes = [
   {
@@ -12,6 +12,12 @@ export const routes: Routes = [
     title: 'Chat over AG-UI · stream-resource',
     canMatch: [(): boolean => HAS_AG_UI],
     loadChildren: () => import('./chat/ag-ui.routes').then((m) => m.routes),
+  },
+  {
+    path: 'orders',
+    title: 'Orders · stream-resource',
+    canMatch: [(): boolean => HAS_ORDERS],
+    loadChildren: () => import('./orders/orders.routes').then((m) => m.routes),
   },
   {
     path: 'canvas',

@@ -1,6 +1,6 @@
 import { afterEveryRender, ChangeDetectionStrategy, Component, DOCUMENT, inject, signal } from '@angular/core';
 import { RouterLink, RouterLinkActive, RouterOutlet } from '@angular/router';
-import { MODEL_NOTE } from './settings';
+import { HAS_ORDERS, MODEL_NOTE } from './settings';
 
 @Component({
   selector: 'app-root',
@@ -12,6 +12,9 @@ import { MODEL_NOTE } from './settings';
       <span class="brand row"><img src="favicon.svg" alt="" width="24" height="24" />stream-resource</span>
       <nav aria-label="Pages">
         <a routerLink="/chat" routerLinkActive ariaCurrentWhenActive="page">Chat</a>
+        @if (hasOrders) {
+          <a routerLink="/orders" routerLinkActive ariaCurrentWhenActive="page">Orders</a>
+        }
         <a routerLink="/canvas" routerLinkActive ariaCurrentWhenActive="page">Canvas</a>
         <a routerLink="/inbox" routerLinkActive ariaCurrentWhenActive="page">Inbox</a>
         <a routerLink="/research" routerLinkActive ariaCurrentWhenActive="page">Research</a>
@@ -82,23 +85,25 @@ import { MODEL_NOTE } from './settings';
       color: var(--warn);
       font-size: 0.8125rem;
     }
-    @media (width < 48rem) {
+    @media (width < 52rem) {
       header {
         grid-template-columns: auto minmax(0, 1fr);
       }
       nav {
         grid-area: 2 / span 2;
+        flex-wrap: wrap;
         gap: 0;
       }
       a {
-        padding-inline: 0.25rem;
-        font-size: 0.875rem;
+        padding-inline: 0.2rem;
+        font-size: 0.8125rem;
       }
     }
   `,
 })
 export class App {
   protected readonly modelNote = MODEL_NOTE;
+  protected readonly hasOrders = HAS_ORDERS;
   protected readonly messageBox = signal<HTMLElement | null>(null);
 
   private readonly document = inject(DOCUMENT);
