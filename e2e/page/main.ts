@@ -1,8 +1,9 @@
-// The components with their default theme, on any test graph: ?graph=…&thread=…&views&router&upload&knobs={…}
+// The components with their default theme, on any test graph: ?graph=…&thread=…&views&router&upload&inspector&knobs={…}
 import { ChangeDetectionStrategy, Component, input, signal, ViewEncapsulation } from '@angular/core';
 import { bootstrapApplication } from '@angular/platform-browser';
 import { provideRouter } from '@angular/router';
 import { streamResource } from 'stream-resource';
+import { Inspector } from 'stream-resource/devtools';
 import { threadsResource } from 'stream-resource/threads';
 import {
   Chat,
@@ -38,7 +39,7 @@ class Counter {
 
 @Component({
   selector: 'app-root',
-  imports: [Chat, CodeTemplate, InterruptTemplate, ThreadList, ToolTemplate, UiTemplate],
+  imports: [Chat, CodeTemplate, Inspector, InterruptTemplate, ThreadList, ToolTemplate, UiTemplate],
   changeDetection: ChangeDetectionStrategy.OnPush,
   encapsulation: ViewEncapsulation.None,
   template: `
@@ -58,6 +59,9 @@ class Counter {
         }
       </sr-chat>
     </main>
+    @if (hasInspector) {
+      <sr-inspector [agent]="agent" />
+    }
   `,
   styles: `
     body {
@@ -78,7 +82,17 @@ class Counter {
       flex: 1;
       min-width: 0;
     }
+    sr-inspector {
+      flex: 1;
+      margin: 0.5rem;
+    }
     @media (width < 48rem) {
+      app-root:has(sr-inspector) {
+        flex-direction: column;
+      }
+      main {
+        min-height: 0;
+      }
       nav {
         display: none;
       }
@@ -88,6 +102,7 @@ class Counter {
 class Page {
   private readonly metadata = { owner: query.get('owner') };
   readonly hasViews = query.has('views');
+  readonly hasInspector = query.has('inspector');
   readonly list = threadsResource({ assistantId, metadata: this.metadata });
   readonly agent = streamResource({
     assistantId,

@@ -11,3 +11,5 @@ export type { ConversationTurn, TokenUsage } from './views/turns';
 export { type UiMessage, uiMessages } from './views/ui-messages';
 export type { AnyStreamResourceRef } from './views/view';
 export type { RefInternals as ɵRefInternals } from './resource/create-ref';
+export type { Trace as ɵTrace } from './thread/trace';
+export { type TracedThread as ɵTracedThread, tracedThreads as ɵtracedThreads } from './views/traced-thread';

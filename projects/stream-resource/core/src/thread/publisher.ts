@@ -3,11 +3,13 @@ import type { Change } from '../state/thread-model';
 import type { Member, Notice, Platform } from './member';
 import type { Outbox } from './outbox/outbox';
 import type { ThreadView } from './thread-view';
+import type { Trace } from './trace';
 
 /** Shows a thread to its refs in one pass, and at most once per throttle for what streams. */
 export class Publisher {
   /** Told of each notice, also while the thread has no ref. */
   readonly listeners = new Set<(notice: Notice) => void>();
+  readonly tracers = new Set<(trace: Trace) => void>();
   readonly #platform: Platform;
   readonly #outbox: Outbox;
   readonly #view: () => ThreadView;
@@ -32,7 +34,7 @@ export class Publisher {
   }
 
   get isOverheard(): boolean {
-    return this.#isOverheard;
+    return this.#isOverheard || this.tracers.size > 0;
   }
 
   seat(members: readonly Member[]): void {
@@ -44,6 +46,11 @@ export class Publisher {
   /** At once, as a log is wanted in the order and at the pace of the wire. */
   overhear(event: StreamEvent): void {
     for (const member of this.#members) member.overhear?.(event);
+    this.trace({ type: 'event', event });
+  }
+
+  trace(trace: Trace): void {
+    for (const tracer of this.tracers) tracer(trace);
   }
 
   /** Is delivered after the next publish. */

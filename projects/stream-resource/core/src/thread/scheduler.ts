@@ -264,6 +264,7 @@ export class Scheduler {
       publisher.now();
       const explained = await ending.close();
       if (explained && outcome.error) outcome = { ...outcome, error: failures.refine(outcome.error, explained) };
+      if (isRun(entry)) publisher.trace({ type: 'end', outcome });
       if (status !== 'stopped' && !goesOn) announce();
     });
     if (!goesOn) void closed.then(() => attempt.resolve(outcome));

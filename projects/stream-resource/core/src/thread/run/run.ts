@@ -79,6 +79,7 @@ export class Run implements Job {
 
   start(): void {
     const { entry, found } = this.attempt;
+    this.#context.publisher.trace({ type: 'start', kind: entry.kind });
     // A run that is over has no part in this try.
     if (!mayBeGoing(entry) && entry.delivery.state !== 'unsent') this.#deliver({ type: 'unsent' });
     beginRun(this.#context, this.attempt, found?.snapshot);
@@ -134,6 +135,7 @@ export class Run implements Job {
     if (delivery.state === 'in-doubt' && (await this.#follower.find(key))) return this.#follow(undefined, signal);
     this.#request = await prepareRequest(this.#context, this.attempt, { ...start, key }, this.#claim, signal);
     const { spec } = this.#request;
+    this.#context.publisher.trace({ type: 'request', spec });
     const prepared = await link.call('prepare', { spec }, signal, sender);
     await Promise.all([this.#startFold(spec), outbox.stored.saveAsInDoubt(this.attempt.entry, key)]);
     signal.throwIfAborted();
