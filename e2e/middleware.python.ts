@@ -1,8 +1,8 @@
 // The demo's Chat on Python's HumanInTheLoopMiddleware. `npm run e2e:python` runs it.
 import { expect, test } from './support/test';
 
-// The stand-in cannot search for assistants, so the page goes without its picker.
-test.use({ expectedErrors: /status of 40[45]/ });
+// The stand-in cannot search for assistants, so the page goes without its picker. It also refuses the mode `lifecycle`.
+test.use({ expectedErrors: /status of (40[45]|422)/ });
 
 test.beforeEach(async ({ chat, page }) => {
   await chat.open();

@@ -95,7 +95,8 @@ describe('messages in every spelling', () => {
   ];
 
   it.each(['echo', 'no_ids'])('show at once as %s stores them, under the same keys', async (assistantId) => {
-    const agent = page().open({ assistantId, apiUrl: agentUrl() });
+    // The first spelling of a call has no result, and would be given one.
+    const agent = page().open({ assistantId, apiUrl: agentUrl(), closeToolCalls: false });
     const messages = SPELLINGS.map(([given]) => given);
     const before = JSON.stringify(messages);
     const outcome = agent.submit({ messages });

@@ -76,9 +76,8 @@ describe('lean mode on the real server', () => {
       streamMode: 'updates',
     });
     await agent.submit(say('Go'));
-    expect(proxy.requests(ROUTES.startRun)[0]!.body).toMatchObject({
-      stream_mode: ['messages-tuple', 'updates', 'custom'],
-    });
+    const modes: string[] = proxy.requests(ROUTES.startRun)[0]!.body.stream_mode;
+    expect(modes.filter((mode) => mode !== 'lifecycle')).toEqual(['messages-tuple', 'updates', 'custom']);
     expect(proxy.requests(ROUTES.getState)).toHaveLength(1);
     expect(agent.value().count).toBe(50);
     expect(warnings).toEqual([]);
