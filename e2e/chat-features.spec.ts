@@ -1,5 +1,6 @@
 // What the demo's Chat page adds to the kit.
 import { expectAccessible } from './support/accessible';
+import { STORY_DAYS } from './support/chat';
 import { expect, test } from './support/test';
 
 const PICTURE = { name: 'logo.png', mimeType: 'image/png' };
@@ -71,11 +72,11 @@ test('shares memories between the user, the agent and threads', async ({ chat, p
 });
 
 test('runs the same chat over AG-UI, and stays there over a reload', async ({ chat, page }) => {
-  const overAgUi = page.getByRole('switch', { name: 'Over AG-UI' });
+  const protocol = page.getByRole('combobox', { name: 'Protocol' });
   const prompt = `Chart our sales ${Date.now()}`;
-  await overAgUi.click();
+  await protocol.selectOption('AG-UI');
   await expect(page.getByRole('heading', { name: 'Talk to an AG-UI agent' })).toBeVisible();
-  await expect(overAgUi).toBeFocused();
+  await expect(protocol).toBeFocused();
   const paths: string[] = [];
   page.on('request', (request) => request.method() === 'POST' && paths.push(new URL(request.url()).pathname));
   await chat.ask(prompt, 'Sales doubled');
@@ -85,7 +86,7 @@ test('runs the same chat over AG-UI, and stays there over a reload', async ({ ch
   await chat.settled();
 
   await page.reload();
-  await expect(overAgUi).toBeChecked();
+  await expect(protocol.locator(':checked')).toHaveText('AG-UI');
   await expect(page.getByRole('figure', { name: 'Sales by quarter' })).toHaveCount(1);
   await expect(page.getByRole('navigation', { name: 'Threads' }).getByRole('listitem')).toHaveText([prompt]);
   await chat.button('Approve').click();
@@ -94,10 +95,41 @@ test('runs the same chat over AG-UI, and stays there over a reload', async ({ ch
   expect(new Set(paths)).toEqual(new Set(['/ag-ui/chat_ag_ui']));
   await expectAccessible(page, 'demo-ag-ui');
 
-  await overAgUi.click();
+  await protocol.selectOption('LangGraph');
   await expect(page.getByRole('heading', { name: 'Talk to a LangGraph agent' })).toBeVisible();
   await chat.ask('Hello');
   expect(await chat.runStatuses()).toEqual(['success']);
+});
+
+test('runs the same chat over the AI SDK, and rejoins an answer after a reload', async ({ chat, page }) => {
+  await page.getByRole('combobox', { name: 'Protocol' }).selectOption('AI SDK');
+  await expect(page.getByRole('heading', { name: 'Talk to an AI SDK agent' })).toBeVisible();
+  await chat.startStory();
+  await page.reload();
+  await expect(chat.answers.locator('strong')).toHaveText(STORY_DAYS);
+  await chat.settled();
+  await chat.send('Email ada@example.com');
+  await chat.button('Approve').click();
+  await expect(chat.answers.last()).toHaveText('Sent "Lunch on Friday" to ada@example.com.');
+  await chat.settled();
+  await expectAccessible(page, 'demo-ai-sdk');
+});
+
+test('reads a text file, offers follow-ups, and shows the runs in the inspector', async ({ chat, page }) => {
+  const followUps = chat.group('Suggested questions').getByRole('button');
+  const inspector = page.getByRole('region', { name: 'Inspector' });
+  const file = { name: 'orders.csv', mimeType: 'application/vnd.ms-excel', buffer: Buffer.from('id,total\r\n7,12') };
+  await page.locator('input[type=file]').setInputFiles(file);
+  await chat.ask('Sum it up', 'orders.csv');
+  await expect(chat.questions).toContainText('orders.csv');
+  await expect(chat.questions).not.toContainText('id,total');
+  await chat.button('Explain signals with code').click();
+  await expect(followUps).toHaveText(['Chart our sales', 'Remember that I like tea']);
+
+  await expect(inspector).toBeHidden();
+  await page.getByRole('switch', { name: 'Inspector' }).check();
+  await expect(inspector.locator('summary', { hasText: /^\s*Run / })).toHaveText([/Run 2: send/, /Run 1: send/]);
+  await expectAccessible(page, 'demo-inspector');
 });
 
 for (const path of ['/chat', '/time-travel']) {

@@ -87,7 +87,7 @@ test("uses the user's server, adds its key in the proxy, and leaves nothing afte
   // What needs the demo's own graphs is not offered.
   await page.goto(`${demo.url}chat/ag-ui`);
   await expect(page.getByRole('heading', { name: 'Talk to a LangGraph agent' })).toBeVisible();
-  await expect(page.getByRole('combobox').or(page.getByRole('switch', { name: 'Over AG-UI' }))).toHaveCount(0);
+  await expect(page.getByRole('combobox')).toHaveCount(0);
   await page.getByRole('link', { name: 'Inbox' }).click();
   await expect(page.getByText('Nothing needs your approval.')).toBeVisible();
   await expect(page.getByRole('button')).toHaveCount(0);

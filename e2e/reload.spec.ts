@@ -20,7 +20,7 @@ for (const [protocol, documentGraph] of Object.entries(PROTOCOLS)) {
   for (const [who, users] of [
     ['a guest', ''],
     ['a user', 'users'],
-  ]) {
+  ] as const) {
     test(`${protocol}: a reload keeps the draft, the queue, a stopped answer and unsent input of ${who}`, async ({
       chat,
       page,

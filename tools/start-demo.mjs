@@ -94,7 +94,7 @@ function pageSettings() {
     DEMO_MODEL_NOTE: ownServer ? `Server: ${new URL(ownServer).host}` : setting('DEMO_MODEL'),
     DEMO_CHAT_ASSISTANT: ownServer && setting('LANGGRAPH_ASSISTANT_ID'),
     DEMO_IS_OWN_SERVER: !!ownServer,
-    DEMO_HAS_AG_UI: !ownServer,
+    DEMO_HAS_PROTOCOLS: !ownServer,
     DEMO_HAS_ORDERS: !ownServer,
   };
 }

@@ -17,5 +17,6 @@ export default {
     configure,
   },
   ...(agUi && { '/ag-ui/': { target: agUi, pathRewrite: { '^/ag-ui': '' }, configure } }),
+  ...(agUi && { '/ai-sdk/': { target: agUi, configure } }),
   ...(orders && { '/orders-api/': { target: orders, pathRewrite: { '^/orders-api': '' }, configure } }),
 };

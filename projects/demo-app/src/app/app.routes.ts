@@ -1,5 +1,5 @@
 import type { Routes } from '@angular/router';
-import { HAS_AG_UI, HAS_ORDERS } from './settings';
+import { HAS_PROTOCOLS, HAS_ORDERS } from './settings';
 
 export const routes: Routes = [
   {
@@ -8,10 +8,9 @@ export const routes: Routes = [
     loadComponent: () => import('./chat/chat-page').then((m) => m.ChatPage),
   },
   {
-    path: 'chat/ag-ui',
-    title: 'Chat over AG-UI · stream-resource',
-    canMatch: [(): boolean => HAS_AG_UI],
-    loadChildren: () => import('./chat/ag-ui.routes').then((m) => m.routes),
+    path: 'chat',
+    canMatch: [(): boolean => HAS_PROTOCOLS],
+    loadChildren: () => import('./chat/protocols.routes').then((m) => m.routes),
   },
   {
     path: 'orders',

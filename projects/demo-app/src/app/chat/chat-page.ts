@@ -1,7 +1,8 @@
-import { ChangeDetectionStrategy, Component, inject } from '@angular/core';
+import { ChangeDetectionStrategy, Component, computed, inject, signal } from '@angular/core';
 import { ActivatedRoute, Router, RouterLink } from '@angular/router';
+import { Inspector } from 'stream-resource/devtools';
 import { Chat, provideChatUi } from 'stream-resource/ui';
-import { HAS_AG_UI } from '../settings';
+import { HAS_PROTOCOLS } from '../settings';
 import { ThreadLayout } from '../threads/thread-layout';
 import { Icon } from '../ui/icon';
 import { queryParam } from '../ui/query-param';
@@ -10,13 +11,13 @@ import { AssistantPicker } from './assistant-picker';
 import { BarChart } from './bar-chart';
 import { chatAgent, chosenAssistant, injectAssistantOf, isSubAgent } from './chat-agent';
 import { Memories } from './memories';
-import { ProtocolSwitch } from './protocol-switch';
+import { type ProtocolName, ProtocolPicker } from './protocol-picker';
 import { loadHighlighter, loadMath } from './renderers';
-import { SUGGESTIONS } from './suggestions';
+import { AI_SDK_SUGGESTIONS, SUGGESTIONS } from './suggestions';
 
 @Component({
   selector: 'app-chat-page',
-  imports: [AssistantPicker, Chat, Icon, Memories, ProtocolSwitch, RouterLink, Switch, ThreadLayout],
+  imports: [AssistantPicker, Chat, Icon, Inspector, Memories, ProtocolPicker, RouterLink, Switch, ThreadLayout],
   providers: [
     provideChatUi({ highlight: loadHighlighter, math: loadMath, components: { ui: { 'bar-chart': BarChart } } }),
   ],
@@ -25,6 +26,14 @@ import { SUGGESTIONS } from './suggestions';
   styles: `
     code {
       white-space: nowrap;
+    }
+    sr-inspector {
+      flex: none;
+      height: 45%;
+      margin: 0 1rem 1rem;
+    }
+    sr-inspector[hidden] {
+      display: none;
     }
     .switches {
       justify-content: center;
@@ -41,10 +50,17 @@ export class ChatPage {
     showMessage: (origin) => !!this.inline() || !isSubAgent(origin),
   });
   protected readonly assistantId = chosenAssistant();
-  protected readonly suggestions = SUGGESTIONS;
-  protected readonly hasAgUi = HAS_AG_UI;
-  protected readonly isAgUi = !!inject(ActivatedRoute).snapshot.data['isAgUi'];
-  protected readonly assistantOf = this.isAgUi ? undefined : injectAssistantOf();
+  protected readonly hasProtocols = HAS_PROTOCOLS;
+  protected readonly protocol: ProtocolName = inject(ActivatedRoute).snapshot.data['protocol'] ?? 'LangGraph';
+  protected readonly isLangGraph = this.protocol === 'LangGraph';
+  protected readonly assistantOf = this.isLangGraph ? injectAssistantOf() : undefined;
+  protected readonly suggestions = this.protocol === 'AI SDK' ? AI_SDK_SUGGESTIONS : SUGGESTIONS;
+  /** A real agent would write these into its state. The demo offers what the user has not tried yet. */
+  protected readonly followUps = computed(() => {
+    const said = new Set(this.agent.messages().map(({ content }) => content));
+    return this.suggestions.filter(({ prompt }) => !said.has(prompt)).slice(0, 2);
+  });
+  protected readonly isInspecting = signal(false);
 
   private readonly router = inject(Router);
 
