@@ -20,20 +20,20 @@ export default defineConfig({
   webServer: [
     ...unlessRunning('DEMO_URL', {
       // Live reload would refresh the page after an outage, and hide whether the stream recovers by itself.
-      command: 'node tools/start-demo.mjs --no-watch --no-live-reload --no-hmr',
+      command: 'node tools/demo/start-demo.mjs --no-watch --no-live-reload --no-hmr',
       env: { PORT: '0', LANGGRAPH_API_URL: '', DEMO_MODEL: '' },
       wait: { stdout: /The demo is at (?<demo_url>\S+)/ },
     }),
     ...unlessRunning('KIT_URL', {
-      command: 'node tools/serve-kit-page.mjs',
+      command: 'node tools/browsers/serve-kit-page.mjs',
       wait: { stdout: /The page is at (?<kit_url>\S+)/ },
     }),
     ...unlessRunning('AG_UI_PAGE_URL', {
-      command: 'node tools/serve-kit-page.mjs --ag-ui',
+      command: 'node tools/browsers/serve-kit-page.mjs --ag-ui',
       wait: { stdout: /The page is at (?<ag_ui_page_url>\S+)/ },
     }),
     ...unlessRunning('COPILOT_URL', {
-      command: 'node tools/serve-copilot-page.mjs',
+      command: 'node tools/browsers/serve-copilot-page.mjs',
       wait: { stdout: /The page is at (?<copilot_url>\S+)/ },
     }),
   ],

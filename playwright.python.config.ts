@@ -1,6 +1,6 @@
 import config from './playwright.config';
 
-/** The demo and the copilot's page, on the server that tools/e2e-python.mjs has started. */
+/** The demo and the copilot's page, on the server that tools/python/e2e-python.mjs has started. */
 export default {
   ...config,
   testMatch: '*.python.ts',

@@ -1,6 +1,6 @@
 // Production builds in Chromium. An argument runs the rows whose name holds it. Fails if a target is missed.
 import { chromium } from '@playwright/test';
-import { chromiumOptions } from '../tools/chromium.mjs';
+import { chromiumOptions } from '../tools/browsers/chromium.mjs';
 import { runRaces } from './page/races.mjs';
 import { runRows } from './page/rows.mjs';
 

@@ -1,6 +1,6 @@
 // The bytes that edit() and versions() fetch on a thread of 50 turns, from the real server. Run `npm run build` first.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startAgentServer } from '../tools/agent-server.mjs';
+import { startAgentServer } from '../tools/servers/agent-server.mjs';
 import { loadApplication } from './cpu/application.mjs';
 import { row } from './table.mjs';
 

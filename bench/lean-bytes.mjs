@@ -1,7 +1,7 @@
 // Bytes of a 50-step run on a 1,000-message thread, with and without snapshots, through the built package on the real
 // server. Fails if lean mode needs more than a tenth.
 import { deepStrictEqual } from 'node:assert';
-import { startAgentServer } from '../tools/agent-server.mjs';
+import { startAgentServer } from '../tools/servers/agent-server.mjs';
 import { loadApplication } from './cpu/application.mjs';
 import { row } from './table.mjs';
 

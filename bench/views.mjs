@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startAgentServer } from '../tools/agent-server.mjs';
+import { startAgentServer } from '../tools/servers/agent-server.mjs';
 import { loadApplication } from './cpu/application.mjs';
 import { fakeFetch } from './cpu/fake-fetch.mjs';
 import { conversation, frames, message, QUESTION, RUN_ID, token, words } from './cpu/workloads.mjs';

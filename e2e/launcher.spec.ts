@@ -111,7 +111,7 @@ test('installs in a fresh clone, and again only when the lockfile has changed', 
     cwd: root,
     env: { ...CLEAN_ENV, LANGGRAPH_API_URL: 'http://127.0.0.1', npm_config_offline: 'true' },
   };
-  const start = () => String(execFileSync('node', ['tools/start-demo.mjs'], options));
+  const start = () => String(execFileSync('node', ['tools/demo/start-demo.mjs'], options));
   execFileSync('npm', ['install', '--package-lock-only', '--no-audit'], options);
 
   expect(start()).toMatch(/Installing.*The demo is at/s);
@@ -127,7 +127,9 @@ for (const [name, value] of [
   ['PORT', 'http'],
 ] as const) {
   test(`refuses ${name}=${value}`, () => {
-    const { status, stderr } = spawnSync('node', ['tools/start-demo.mjs'], { env: { ...CLEAN_ENV, [name]: value } });
+    const { status, stderr } = spawnSync('node', ['tools/demo/start-demo.mjs'], {
+      env: { ...CLEAN_ENV, [name]: value },
+    });
     expect([status, String(stderr)]).toEqual([1, expect.stringContaining(`${name} must be`)]);
   });
 }

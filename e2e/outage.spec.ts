@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { preview } from 'vite';
 import routes from '../projects/demo-app/proxy.conf.mjs';
-import { startAgentServer } from '../tools/agent-server.mjs';
+import { startAgentServer } from '../tools/servers/agent-server.mjs';
 import { expectAccessible } from './support/accessible';
 import { Chat } from './support/chat';
 import { expect, test } from './support/test';

@@ -1,6 +1,6 @@
-import { startAgentServer } from '../agent-server.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
 
-/** @type {import('../agent-server.mjs').AgentServer | undefined} */
+/** @type {import('../servers/agent-server.mjs').AgentServer | undefined} */
 export let server;
 
 /**

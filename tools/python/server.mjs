@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { NO_TELEMETRY } from '../agent-server.mjs';
+import { NO_TELEMETRY } from '../servers/agent-server.mjs';
 import { ensurePython, GENERATED, PYTHON_PROJECT } from './environment.mjs';
 
 /**

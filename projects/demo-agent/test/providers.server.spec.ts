@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { startAgentServer } from '../../../tools/agent-server.mjs';
+import { startAgentServer } from '../../../tools/servers/agent-server.mjs';
 import { AgentApi } from '../../stream-resource/test/support/server';
 
 const WORDS = ['Hello from', ' the mock.'];

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { startAgentServer } from '../../../tools/agent-server.mjs';
+import { startAgentServer } from '../../../tools/servers/agent-server.mjs';
 import { AgentApi } from '../../stream-resource/test/support/server';
 
 it('keeps threads and its address through a restart and a crash, and leaves nothing when stopped', async () => {

@@ -1,7 +1,7 @@
 // What only the AI SDK does, on a real `ai` server. test/protocols has what all protocols share.
 import { pendingApprovals, type StreamResourceOptions } from 'stream-resource';
 import { aiSdk } from 'stream-resource/ai-sdk';
-import { startAgUiServer } from '../../../../tools/ag-ui-server.mjs';
+import { startAgUiServer } from '../../../../tools/servers/ag-ui-server.mjs';
 import { installLocks } from '../ag-ui/locks';
 import { ask, MemoryStorage, rows } from '../ag-ui/script';
 import { eventually } from '../support/eventually';

@@ -1,5 +1,5 @@
 // JS server 1.5.1 keeps a fork's checkpoint in the thread's config, and would start every later run from it.
-import { startAgentServer } from '../../../../tools/agent-server.mjs';
+import { startAgentServer } from '../../../../tools/servers/agent-server.mjs';
 import { ROUTES, startProxy } from '../support/proxy';
 import { AgentApi } from '../support/server';
 import { questions, showVersion, tab, texts, user } from './tab';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { habits, type NodePlan, some, weighted, type World } from './world';
+import { serverBehaviour, type NodePlan, some, weighted, type World } from './world';
 
 export type Action =
   | 'send'
@@ -59,7 +59,7 @@ const action = weighted<Action>({
 });
 
 export const scenarios: fc.Arbitrary<Scenario> = fc.record({
-  ...habits,
+  ...serverBehaviour,
   turns: some(some(some(node, 2), 3), 3),
   script: fc.array(fc.tuple(fc.oneof(fc.nat(150), fc.nat(150), fc.nat(900)), action), { maxLength: 10 }),
 });

@@ -59,7 +59,7 @@ const HEARTBEAT_MS = 400;
 
 export const isActive = ({ status }: Run) => status === 'pending' || status === 'running';
 
-/** A LangGraph server in memory, with the habits of one dialect. */
+/** A LangGraph server in memory, with the behaviour of one dialect. */
 export class Server {
   readonly graph: Graph;
   readonly threads = new Map<string, Thread>();

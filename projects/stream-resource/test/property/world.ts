@@ -43,7 +43,7 @@ export function weighted<T extends string>(weights: Partial<Record<T, number>>) 
 export const some = <T>(item: fc.Arbitrary<T>, maxLength: number) => fc.array(item, { minLength: 1, maxLength });
 
 /** The fields of a `World` but for its turns. */
-export const habits = {
+export const serverBehaviour = {
   dialect: fc.constantFrom<Dialect>('js', 'older', 'python', 'aegra'),
   replay: fc.constantFrom<World['replay']>('rest', 'whole', 'expired'),
   skipsIds: fc.boolean(),

@@ -3,7 +3,7 @@ import { pendingApprovals, provideStreamResource, sharedState, type StreamResour
 import { agUi } from 'stream-resource/ag-ui';
 import { aiSdk } from 'stream-resource/ai-sdk';
 import { threadsResource } from 'stream-resource/threads';
-import { startAgUiServer } from '../../../../tools/ag-ui-server.mjs';
+import { startAgUiServer } from '../../../../tools/servers/ag-ui-server.mjs';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { agentUrl, server } from '../support/server';

@@ -1,4 +1,4 @@
-import { startAgentServer } from '../../../../tools/agent-server.mjs';
+import { startAgentServer } from '../../../../tools/servers/agent-server.mjs';
 import { eventually } from '../support/eventually';
 import { ROUTES, startProxy } from '../support/proxy';
 import { AgentApi } from '../support/server';

@@ -7,7 +7,7 @@ import { FetchStreamTransport, provideStreamResource, sharedState } from 'stream
 import { assistantsResource } from 'stream-resource/assistants';
 import { storeResource } from 'stream-resource/store';
 import { threadsResource } from 'stream-resource/threads';
-import { type AgentServer, startAgentServer } from '../../../../tools/agent-server.mjs';
+import { type AgentServer, startAgentServer } from '../../../../tools/servers/agent-server.mjs';
 import { eventually } from '../support/eventually';
 import { page } from '../support/page';
 import { ask } from '../views/support';

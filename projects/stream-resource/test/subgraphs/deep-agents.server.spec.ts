@@ -1,5 +1,5 @@
 import { pendingApprovals } from 'stream-resource';
-import { startAgentServer } from '../../../../tools/agent-server.mjs';
+import { startAgentServer } from '../../../../tools/servers/agent-server.mjs';
 import { tab, user } from '../branches/tab';
 import { changes, filmed } from '../content/frames';
 import { isPython, itOnJs, server } from '../support/server';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { habits, type NodePlan, some, weighted, type World } from '../world';
+import { serverBehaviour, type NodePlan, some, weighted, type World } from '../world';
 
 export type Action =
   | 'send'
@@ -106,7 +106,7 @@ function themed(actions: Weights<Action>, endings: Weights<NodePlan['ending']>, 
     { weight: 1, arbitrary: fc.tuple(step, failure, step).map(hasSecondThoughts) },
   );
   return fc.record({
-    ...habits,
+    ...serverBehaviour,
     listsCommands: fc.constant(true),
     namesThread: fc.boolean(),
     sharesBrowser: fc.boolean(),

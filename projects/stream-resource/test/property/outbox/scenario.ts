@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { habits, type NodePlan, some, weighted, type World } from '../world';
+import { serverBehaviour, type NodePlan, some, weighted, type World } from '../world';
 
 const ACTIONS = {
   send: 8,
@@ -58,7 +58,7 @@ const step = fc.record<Step>({
 });
 
 export const scenarios: fc.Arbitrary<Scenario> = fc.record({
-  ...habits,
+  ...serverBehaviour,
   protocol: fc.constantFrom('langgraph', 'ag-ui'),
   hasUserKey: fc.boolean(),
   storageMs: fc.constantFrom(1, 8),

@@ -1,6 +1,6 @@
 // What the built library adds to an app, minified and gzipped. Fails past a ceiling, or if unused code comes along.
-import { firstLoad } from './size/app.mjs';
-import { bundle, linker } from './size/bundle.mjs';
+import { firstLoad } from './app.mjs';
+import { bundle, linker } from './bundle.mjs';
 
 /** In bytes. That of the providers is a promise. The others are what has been reached, so that nothing grows unnoticed. @type {Record<string, number>} */
 const CEILINGS = {

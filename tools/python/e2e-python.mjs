@@ -1,6 +1,6 @@
 // npm run e2e:python -- [Playwright's arguments]
-import { runBin } from './package/run.mjs';
-import { exitWith, startPythonServer } from './python/server.mjs';
+import { runBin } from '../package/run.mjs';
+import { exitWith, startPythonServer } from './server.mjs';
 
 const server = await startPythonServer().catch(exitWith);
 process.env['AGENT_URL'] = server.url;

@@ -1,11 +1,11 @@
 // Builds e2e/copilot-page, and hosts it beside the test graphs, or beside the server that AGENT_URL names.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { startAgUiServer } from './ag-ui-server.mjs';
-import { startAgentServer } from './agent-server.mjs';
-import { forwardTo } from './install/gateway.mjs';
-import { hostStrictly, INSECURE_HOST } from './install/strict-host.mjs';
-import { runBin } from './package/run.mjs';
+import { startAgUiServer } from '../servers/ag-ui-server.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
+import { forwardTo } from '../install/gateway.mjs';
+import { hostStrictly, INSECURE_HOST } from '../install/strict-host.mjs';
+import { runBin } from '../package/run.mjs';
 
 const status = runBin('@angular/cli', 'ng', ['build', 'copilot-page']);
 if (status) process.exit(status);

@@ -1,7 +1,7 @@
 // npm run build
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { DIST, entryPoints, SOURCE } from './package/library.mjs';
-import { runBin } from './package/run.mjs';
+import { DIST, entryPoints, SOURCE } from './library.mjs';
+import { runBin } from './run.mjs';
 
 const status =
   runBin('@angular/cli', 'ng', ['build', 'stream-resource']) ||

@@ -1,9 +1,9 @@
 // npm run test:python -- [Jest's arguments]
 import { spawnSync } from 'node:child_process';
-import { ensureInstalled } from './ensure-installed.mjs';
-import { runBin } from './package/run.mjs';
-import { ensurePython, GENERATED, PYTHON_PROJECT } from './python/environment.mjs';
-import { exitWith, startPythonServer } from './python/server.mjs';
+import { ensureInstalled } from '../package/ensure-installed.mjs';
+import { runBin } from '../package/run.mjs';
+import { ensurePython, GENERATED, PYTHON_PROJECT } from './environment.mjs';
+import { exitWith, startPythonServer } from './server.mjs';
 
 const CHECKS = [
   ['ruff', 'check', '--config', 'pyproject.toml', '.', GENERATED],

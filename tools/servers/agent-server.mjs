@@ -27,7 +27,7 @@ import { join, resolve } from 'node:path';
  */
 
 // Not `import.meta`: specs load this file too, and Jest runs it as CommonJS. Scripts run from the workspace root.
-const PROCESS = resolve('tools/agent-process.mjs');
+const PROCESS = resolve('tools/servers/agent-process.mjs');
 const CONFIGS = { demo: 'projects/demo-agent/langgraph.json', test: 'projects/demo-agent/langgraph.test.json' };
 export const NO_TELEMETRY = {
   LANGSMITH_TRACING: 'false',

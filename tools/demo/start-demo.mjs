@@ -3,10 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
-import { startAgUiServer } from './ag-ui-server.mjs';
-import { startAgentServer } from './agent-server.mjs';
+import { startAgUiServer } from '../servers/ag-ui-server.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
 import { createAssistants } from './demo-assistants.mjs';
-import { ensureInstalled } from './ensure-installed.mjs';
+import { ensureInstalled } from '../package/ensure-installed.mjs';
 
 const HOST = '127.0.0.1';
 const NG = 'node_modules/@angular/cli/bin/ng.js';

@@ -1,10 +1,10 @@
 // npm run check:docs -- [page.md …]
 import { readdirSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { checkExamples } from './docs/examples.mjs';
-import { checkLinks } from './docs/links.mjs';
-import { checkLlms } from './docs/llms.mjs';
-import { readPage } from './docs/page.mjs';
+import { checkExamples } from './examples.mjs';
+import { checkLinks } from './links.mjs';
+import { checkLlms } from './llms.mjs';
+import { readPage } from './page.mjs';
 
 const named = process.argv.slice(2);
 const paths = named.length

@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { firefox, webkit } from './browsers/drivers.mjs';
-import { journey } from './browsers/journey.mjs';
+import { firefox, webkit } from './drivers.mjs';
+import { journey } from './journey.mjs';
 import { hostKitPage } from './kit-page.mjs';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';

@@ -9,7 +9,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { startAgentServer } from './agent-server.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
 import { chromiumOptions } from './chromium.mjs';
 
 /** @typedef {import('../projects/stream-resource/test/ssr/app.js').Visit} Visit */

@@ -1,8 +1,8 @@
 // npm run check:package
-import { reportApi } from './package/api-reports.mjs';
-import { checkBundles } from './package/bundles.mjs';
-import { checkManifests } from './package/manifests.mjs';
-import { checkTarballs } from './package/tarballs.mjs';
+import { reportApi } from './api-reports.mjs';
+import { checkBundles } from './bundles.mjs';
+import { checkManifests } from './manifests.mjs';
+import { checkTarballs } from './tarballs.mjs';
 
 const problems = [...checkManifests(), ...checkBundles(), ...reportApi({ update: false }), ...checkTarballs()];
 for (const problem of problems) console.error(problem);

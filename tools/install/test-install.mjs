@@ -7,14 +7,14 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
-import { startAgentServer } from './agent-server.mjs';
-import { chromiumOptions } from './chromium.mjs';
-import { App } from './install/app.mjs';
-import { deploy, develop } from './install/journey.mjs';
-import { prerender, renderThreads } from './install/ssr-journey.mjs';
-import { INSECURE_HOST } from './install/strict-host.mjs';
-import { DIST } from './package/library.mjs';
-import { pack } from './package/tarballs.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
+import { chromiumOptions } from '../browsers/chromium.mjs';
+import { App } from './app.mjs';
+import { deploy, develop } from './journey.mjs';
+import { prerender, renderThreads } from './ssr-journey.mjs';
+import { INSECURE_HOST } from './strict-host.mjs';
+import { DIST } from '../package/library.mjs';
+import { pack } from '../package/tarballs.mjs';
 
 const VERSIONS = ['20.3', '21', '22'];
 const SOURCES = ['tarball', 'git'];
@@ -94,7 +94,7 @@ if (failed) process.exitCode = 1;
 
 /** @returns {{ tarball: string }} */
 function packLibrary() {
-  if (!values['skip-build']) output(process.execPath, 'tools/build-library.mjs');
+  if (!values['skip-build']) output(process.execPath, 'tools/package/build-library.mjs');
   return { tarball: pack(DIST, folder).tarball };
 }
 

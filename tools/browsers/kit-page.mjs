@@ -1,7 +1,7 @@
-import { startAgUiServer } from './ag-ui-server.mjs';
-import { startAgentServer } from './agent-server.mjs';
-import { hostStrictly, INSECURE_HOST } from './install/strict-host.mjs';
-import { runBin } from './package/run.mjs';
+import { startAgUiServer } from '../servers/ag-ui-server.mjs';
+import { startAgentServer } from '../servers/agent-server.mjs';
+import { hostStrictly, INSECURE_HOST } from '../install/strict-host.mjs';
+import { runBin } from '../package/run.mjs';
 
 /**
  * Builds e2e/page for production, and hosts it under a strict Content Security Policy beside all the test graphs.

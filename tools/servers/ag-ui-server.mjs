@@ -9,12 +9,12 @@ import { resolve } from 'node:path';
  */
 export async function startAgUiServer(agentUrl) {
   // The adapter logs each failure that a test causes on purpose.
-  const child = fork(resolve('tools/ag-ui-process.mjs'), [agentUrl], {
+  const child = fork(resolve('tools/servers/ag-ui-process.mjs'), [agentUrl], {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   const [url] = await Promise.race([once(child, 'message'), once(child, 'exit')]);
   if (typeof url !== 'string')
-    throw new Error('The AG-UI server did not start. Run tools/ag-ui-process.mjs to see why.');
+    throw new Error('The AG-UI server did not start. Run tools/servers/ag-ui-process.mjs to see why.');
   return { url, stop: () => void child.kill() };
 }

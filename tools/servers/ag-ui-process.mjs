@@ -7,7 +7,7 @@ import { RunAgentInputSchema } from '@ag-ui/core/schemas';
 import { EventEncoder } from '@ag-ui/encoder';
 import { LangGraphAgent } from '@ag-ui/langgraph';
 import { serveAiSdk } from './ai-sdk-routes.mjs';
-import { forwardTo } from './install/gateway.mjs';
+import { forwardTo } from '../install/gateway.mjs';
 
 const deploymentUrl = process.argv[2] ?? '';
 const encoder = new EventEncoder();
