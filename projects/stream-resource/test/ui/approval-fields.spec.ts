@@ -1,7 +1,7 @@
 import { TestbedHarnessEnvironment } from '@angular/cdk/testing/testbed';
 import { signal } from '@angular/core';
 import { TestBed } from '@angular/core/testing';
-import { pendingApprovals } from 'stream-resource';
+import { pendingApprovals, StreamResourceError } from 'stream-resource';
 import { parseJson, writeJson } from 'stream-resource/internal';
 import { ApprovalCard } from 'stream-resource/ui';
 import { ApprovalHarness } from 'stream-resource/ui/testing';
@@ -108,12 +108,29 @@ it("shows and sends the server's own digits of an id that the user leaves alone"
   expect(writeJson(resumeAll.mock.calls[0][0].i.decisions[0].editedAction.args)).toBe(args(5));
 });
 
+it("gives the schema's type to a value that the model wrote in another", async () => {
+  const properties = { order: { type: 'string' }, euros: { type: 'number' } };
+  const { type, press, sent } = await editing({ order: 1002, euros: '62', to: 'ada' }, properties);
+  await type('to', 'bob');
+  await press('confirm');
+  expect(await sent()).toEqual({ order: '1002', euros: 62, to: 'bob' });
+});
+
 it('lets a string become a list where the schema allows both', async () => {
   const { type, press, sent, all } = await editing({ to: 'a' }, { to: either('string', 'array') });
   (await all('[type=checkbox]'))[0].click();
   await type('to', '["a", "b"]');
   await press('confirm');
   expect(await sent()).toEqual({ to: ['a', 'b'] });
+});
+
+it('keeps what was typed over a look at another thread', async () => {
+  const { agent, type, open, box } = await editing({ euros: 62 });
+  const threadId = agent.threadId();
+  await type('euros', '5');
+  await open({});
+  agent.switchThread(threadId);
+  expect((await box('euros')).value).toBe('5');
 });
 
 describe('Enter', () => {
@@ -126,6 +143,14 @@ describe('Enter', () => {
     await type('to', 'bob@example.com');
     expect(enter(await box('to')).defaultPrevented).toBe(true);
     expect(await sent()).toEqual({ to: 'bob@example.com' });
+  });
+
+  it('sends no short message that is half written', async () => {
+    const { type, box, server } = await editing({ body: 'See you at 5.', note: '' });
+    await type('body', 'Dear Ada');
+    await type('note', 'Dear Ada,');
+    for (const name of ['body', 'note']) expect(enter(await box(name)).defaultPrevented).toBe(false);
+    await server.expectNoRun();
   });
 
   it('starts a new line in prose and in JSON, and with Shift', async () => {
@@ -170,6 +195,16 @@ describe('an edit that fails to send', () => {
     expect(await texts('sr-approval .sr-problem')).toEqual(['Not sent']);
     await press('confirm');
     expect(await sent()).toEqual({ euros: 5 });
+  });
+
+  it('does not go with the Retry of a reload that failed too', async () => {
+    const { agent, press, all, server } = await failed();
+    await press('back');
+    server.failNext('getState', new StreamResourceError('auth', 'Expired', { status: 401 }));
+    await agent.reload();
+    (await all('[data-action=retry]'))[0].click();
+    await server.expectNoRun();
+    expect(agent.error()).toBeUndefined();
   });
 
   it('cannot be sent from behind a card that shows other arguments', async () => {

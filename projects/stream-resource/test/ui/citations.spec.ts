@@ -108,3 +108,15 @@ describe('a source without an address', () => {
     expect(await all('sr-message a')).toEqual([]);
   });
 });
+
+it("gives marks to a message body of the app's own", async () => {
+  const { open, all } = await render(`<sr-chat [agent]="agent">
+    <ng-template srMessage let-message let-citations="citations" let-show="showSource">
+      <sr-markdown [text]="message.text" [citations]="citations" (cited)="show($event)" />
+    </ng-template>
+  </sr-chat>`);
+  const message = { type: 'ai', id: 'a', ...cited('Twice.', { title: 'Tides', citedText: 'Two a day', endIndex: 6 }) };
+  await open({ values: { messages: [message] } });
+  (await all('sr-guarded-view .sr-mark'))[0].click();
+  expect(document.activeElement.textContent).toContain('Two a day');
+});

@@ -30,6 +30,7 @@ export async function render(
       ui.ErrorWords,
       ui.FollowScroll,
       ui.InterruptTemplate,
+      ui.Markdown,
       ui.MessageActionsTemplate,
       ui.MessageEditor,
       ui.MessageEditorBox,

@@ -24,6 +24,8 @@ describe('a bare address', () => {
     ['见https://example.com然后重启', 'https://example.com/'],
     ['请看 https://example.com/guide。然后', 'https://example.com/guide'],
     ['https://example.com에서 보세요', 'https://example.com/'],
+    ['https://example.com/docs에서 보세요', 'https://example.com/docs'],
+    ['见https://example.com/v2然后重启', 'https://example.com/v2'],
     ['http://localhost:4200을 여세요', 'http://localhost:4200/'],
     ['联系ada@example.com获取', 'mailto:ada@example.com'],
     ['见 https://zh.example.org/北京', 'https://zh.example.org/%E5%8C%97%E4%BA%AC'],
@@ -68,6 +70,15 @@ describe('a formula', () => {
 
   it.each(underText)('keeps them without a renderer in %j', (text) => {
     expect(markdown()(text).textContent).toContain(tex);
+  });
+
+  it.each(['$$2*3*4 = 24$$', '$$\\mathbf{x}_i + y_{j}$$', '\\[ a*b*c \\\\ \\{x\\} \\]', 'So $a*b*c$ or \\(a*b*c\\).'])(
+    'on one line shows as written without a renderer: %s',
+    (text) => expect(streamed(text).textContent).toBe(text),
+  );
+
+  it('is not a pair of escaped brackets, without a renderer', () => {
+    expect(markdown()('He \\[sic\\] left').textContent).toBe('He [sic] left');
   });
 
   it.each([`The loss is: $$\n${tex}\n$$`, `It is $$${tex}$$.`, `It is \\[ ${tex} \\].`])(
@@ -125,6 +136,21 @@ describe('a footnote', () => {
 
   it('is not a pattern', () => {
     expect(markdown()('Match ^[a-z] or [^abc].').textContent).toBe('Match ^[a-z] or [^abc].');
+  });
+});
+
+describe('a line of the form [label]: …', () => {
+  it.each([
+    '[注意]: 这个接口已经停用。',
+    '[Note]: Deprecated.',
+    '见文献[1]。\n\n[1]: 张三，《潮汐》，2020年。',
+    'Sources:\n\n[1]: https://a.test/x "Tides"',
+  ])('keeps its words in %j', (text) => expect(markdown()(text).textContent).toBe(text.replaceAll('\n', '')));
+
+  it('is hidden where a link uses it', () => {
+    const host = markdown()('See [The  Docs]: they help.\n\n[the docs]: https://a.test/北京');
+    expect(host.textContent).toBe('See The  Docs: they help.');
+    expect(hrefs(host)).toEqual(['https://a.test/%E5%8C%97%E4%BA%AC']);
   });
 });
 

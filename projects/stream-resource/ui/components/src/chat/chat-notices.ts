@@ -33,7 +33,7 @@ import { isBadThreadId, isRateLimit, wordsFor } from './error-words';
       <div class="sr-notice sr-failure">
         <p role="alert">{{ words(error) }}</p>
         @if (canRetry(error)) {
-          <button type="button" class="sr-button" data-action="retry" (srPress)="agent().retry(); acted.emit()">
+          <button type="button" class="sr-button" data-action="retry" (srPress)="retry(error)">
             {{ error.reason === 'tool-interrupted' ? labels().runAgain : labels().retry }}
           </button>
         } @else {
@@ -81,6 +81,8 @@ export class ChatNotices {
   );
   /** Whether the time that a rate limit named has passed. */
   protected readonly isWaitOver = linkedSignal({ source: this.shown, computation: () => false });
+  /** `retry()` also sends an answer that failed, though the user may have changed its card since. */
+  private readonly hasCard = computed(() => !!this.agent().interrupt());
 
   constructor() {
     const zone = inject(NgZone);
@@ -99,12 +101,17 @@ export class ChatNotices {
     return error.source === 'write' ? `${labels.errorSave} ${cause}` : cause;
   }
 
+  protected retry({ source }: StreamResourceError): void {
+    void (this.hasCard() && source === 'restore' ? this.agent().reload() : this.agent().retry());
+    this.acted.emit();
+  }
+
   /** After these, `retry()` would repeat something else, do nothing, or fail in the same way. */
   protected canRetry(error: StreamResourceError): boolean {
     const { code, source, reason } = error;
     if (reason === 'tool-interrupted') return true;
-    // It would also send an answer that the open question's card may no longer show, so the card's buttons stand in.
-    if (source === 'run' && code !== 'graph' && this.agent().interrupt()) return false;
+    // The card's buttons stand in.
+    if (this.hasCard() && (source === 'write' || (source === 'run' && code !== 'graph'))) return false;
     return source !== 'history' && source !== 'call' && reason !== 'already-answered' && !isBadThreadId(error);
   }
 }

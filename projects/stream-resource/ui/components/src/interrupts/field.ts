@@ -31,8 +31,8 @@ export class Field {
   readonly text: WritableSignal<string>;
   readonly isJson: WritableSignal<boolean>;
   readonly problem = signal<Problem | undefined>(undefined);
-  /** It is given back as it is, unless the user changes the text. */
-  private readonly initial: { value: unknown; text: string; isJson: boolean };
+  /** It is given back as it is, unless the user changes the text, or the model wrote `"62"` where a number belongs. */
+  private readonly initial: { value: unknown; text: string; isJson: boolean; hasItsType: boolean };
   private readonly holder: Values;
   private readonly admitsString: boolean;
   /** Strict schemas require every property, and admit `null` for one that is left out. */
@@ -57,16 +57,15 @@ export class Field {
     this.choices = typed.every((option) => choicesOf(option).length) ? typed.flatMap(choicesOf) : [];
     this.kind = this.choices.length ? 'choice' : kindOf(typed, value);
     const isJson = this.kind === 'json' || (this.kind === 'free' && value != null && typeof value !== 'string');
-    this.initial = { value, isJson, text: this.textOf(value, isJson) };
+    const hasItsType = value == null || options.some((option) => hasTypeOf(value, option));
+    this.initial = { value, isJson, hasItsType, text: this.textOf(value, isJson) };
     this.text = signal(this.initial.text);
     this.isJson = signal(isJson);
   }
 
   /** Whether Enter has no use in it but to submit the form. */
   isOneLine(): boolean {
-    return (
-      !this.isJson() && this.initial.text.length <= LINE_LENGTH && !(this.initial.text + this.text()).includes('\n')
-    );
+    return !this.isJson() && this.initial.text.length <= LINE_LENGTH && ![this.initial.text, this.text()].some(isProse);
   }
 
   /** The value, or `undefined` for none. Sets `problem`. */
@@ -82,8 +81,8 @@ export class Field {
   }
 
   private parse(text: string): { value?: unknown; problem?: Problem } {
-    const { value } = this.initial;
-    if (text === this.initial.text && this.isJson() === this.initial.isJson) {
+    const { value, hasItsType } = this.initial;
+    if (hasItsType && text === this.initial.text && this.isJson() === this.initial.isJson) {
       if (value === undefined) return { value: this.emptyValue };
       return exactJsonAt(this.holder, this.name) ? { value } : { problem: (labels) => labels.tooManyDigits };
     }
@@ -111,6 +110,11 @@ export class Field {
       ? JSON.stringify(value)
       : withPlainLineEnds(textAt(this.holder, this.name));
   }
+}
+
+/** Text of several lines, or words that end as a sentence or a greeting does, such as `Dear Ada,`. */
+function isProse(text: string): boolean {
+  return /\n|[。，：！？]/.test(text) || (text.includes(' ') && /[.,:!?]$/.test(text.trimEnd()));
 }
 
 /** Of several types, a field keeps the one that its value has. */

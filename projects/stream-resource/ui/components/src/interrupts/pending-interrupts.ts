@@ -59,12 +59,13 @@ export class PendingInterrupts {
   private readonly views = injectViews('interrupts');
   private readonly approvals = pendingApprovals(this.agent);
 
-  /** @internal What was typed for one thread or user is not offered to the next. */
-  readonly forms = computed(() => {
-    this.agent().threadId();
+  /** What one user has typed is not offered to the next. */
+  private readonly formsByThread = computed(() => {
     this.agent().userKey();
     return new KeptForms();
   });
+  /** @internal */
+  readonly forms = computed(() => this.formsByThread().get([this.agent().threadId()], () => new KeptForms()));
 
   protected readonly entries = computed(() =>
     this.agent()

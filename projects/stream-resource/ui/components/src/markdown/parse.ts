@@ -1,6 +1,7 @@
 import markdownIt, { type Env, type MarkdownIt, type StateBlock, type Token } from 'markdown-it';
 import cjkFriendly from 'markdown-it-cjk-friendly';
 import { bareAddress, words } from './syntax/bare-address';
+import { usedDefinition } from './syntax/definitions';
 import { footnote, footnoteMark } from './syntax/footnotes';
 import { type BlockRule, canStartBlock, lineAt } from './syntax/lines';
 import { blockFormula, inlineFormula } from './syntax/math';
@@ -81,6 +82,7 @@ function createParser(): MarkdownIt {
   const endsParagraph = { alt: ['paragraph', 'reference'] };
   block.ruler.at('table', table, endsParagraph);
   block.ruler.at('blockquote', withFewBareLines(quote), { alt: [...endsParagraph.alt, 'blockquote', 'list'] });
+  block.ruler.at('reference', usedDefinition(builtInRule(md, 'reference')));
   block.ruler.before('reference', 'footnote', footnote(paragraph), endsParagraph);
   block.ruler.before('lheading', 'formula', blockFormula, endsParagraph);
   // Past its own limit on depth, markdown-it drops the text.

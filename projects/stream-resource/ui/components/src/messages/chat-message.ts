@@ -1,6 +1,6 @@
 import { ChangeDetectionStrategy, Component, computed, input, viewChild } from '@angular/core';
 import type { BaseMessage, Subgraph, ToolCall } from 'stream-resource';
-import { citationsOf } from '../citations/citations';
+import { type Citation, citationsOf } from '../citations/citations';
 import { Sources } from '../citations/sources';
 import { Markdown } from '../markdown/markdown';
 import { Attachments } from '../shared/attachments';
@@ -50,5 +50,7 @@ export class ChatMessage {
   protected readonly citations = computed(() => citationsOf(this.message(), this.labels().untitledSource), {
     equal: (a, b) => JSON.stringify(a) === JSON.stringify(b),
   });
-  protected readonly sources = viewChild(Sources);
+  private readonly sources = viewChild(Sources);
+  /** A property, since the app's own view is handed it. */
+  protected readonly showSource = (citation: Citation): void => this.sources()?.show(citation);
 }

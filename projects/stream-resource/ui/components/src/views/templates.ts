@@ -1,5 +1,6 @@
 import { DestroyRef, Directive, inject, input, TemplateRef } from '@angular/core';
 import type { ApprovalAction, ApprovalDecision, BaseMessage, Interrupt, RunOutcome, ToolCall } from 'stream-resource';
+import type { Citation } from '../citations/citations';
 import { ChatScope, type NamedTemplate, type ViewKind } from '../shared/scope';
 
 /** Offers the directive's template to every part of the chat around it. Those parts find it with `injectViews()`. */
@@ -128,10 +129,12 @@ export class CodeTemplate {
 
 /**
  * Replaces the text of the messages of a type, `human` or `ai`, or without a type of both. Reasoning, files, sources,
- * tool calls and actions stay.
+ * tool calls and actions stay. `citations` and `showSource` give an `<sr-markdown>` of your own its marks.
  *
  * ```html
- * <ng-template srMessage="ai" let-message><app-answer [text]="message.text" /></ng-template>
+ * <ng-template srMessage="ai" let-message let-citations="citations" let-show="showSource">
+ *   <sr-markdown [text]="message.text" [citations]="citations" (cited)="show($event)" />
+ * </ng-template>
  * ```
  */
 @Directive({ selector: 'ng-template[srMessage]' })
@@ -145,7 +148,7 @@ export class MessageTemplate {
   static ngTemplateContextGuard(
     _directive: MessageTemplate,
     _context: unknown,
-  ): _context is { $implicit: BaseMessage } {
+  ): _context is { $implicit: BaseMessage; citations: readonly Citation[]; showSource: (citation: Citation) => void } {
     return true;
   }
 }

@@ -5,6 +5,8 @@ import type { StateInline } from 'markdown-it';
 /** A host in Latin letters ends at another script, and a path at punctuation that is not ASCII. */
 const ADDRESS =
   /(?:https?:\/\/|www\.)(?:(?!www\.[^ -~])[\w@:.\u00c0-\u024f-]+|\[[\da-f:]+\][\d:]*|[\p{L}\p{N}.-]+\.\p{L}+)(?:[/?#](?:(?!\*\*|~~|\[\^)[!#-;=?-_a-~\p{L}\p{N}\p{M}])*)?/iuy;
+/** A Chinese, Japanese or Korean word that is joined to a Latin one, as in `/docs에서`, belongs to the sentence. */
+const JOINED_WORD = /([a-z\d])[\u2e80-\ud7af].*/i;
 /** Up to the next character that another rule may want, or the next address. */
 const WORDS = /(?:[^\n!$&*<[\\\]_`~hw]|h(?!ttps?:\/\/)|w(?!ww\.))+/iy;
 
@@ -22,7 +24,7 @@ export function bareAddress(state: StateInline, silent: boolean): boolean {
   if (silent || state.linkLevel || /[a-z\d@/.]/i.test(src[pos - 1] ?? '')) return false;
   ADDRESS.lastIndex = pos;
   const match = ADDRESS.exec(src);
-  const content = match && withoutPunctuation(match[0]);
+  const content = match && withoutPunctuation(match[0].replace(JOINED_WORD, '$1'));
   if (!content || !/^(www\.|https?:\/\/)./i.test(content)) return false;
   Object.assign(state.push('address', 'a', 0), { content, info: /^w/i.test(content) ? `http://${content}` : content });
   state.pos += content.length;

@@ -16,14 +16,17 @@ function isTex(before: string, inner: string, after: string): boolean {
 
 export function inlineFormula(state: StateInline, silent: boolean): boolean {
   const { src, pos } = state;
-  if (!state.env['hasMath']) return false;
   FORMULA_HERE.lastIndex = pos;
   const source = FORMULA_HERE.exec(src)?.[0];
   if (!source || pos + source.length > state.posMax) return false;
   const markup = /^(\$\$?|\\.)/.exec(source)![0];
   const content = source.slice(markup.length, -markup.length);
   if (markup === '$' && !isTex(src[pos - 1] ?? '', content, src[pos + source.length] ?? '')) return false;
-  if (!silent) Object.assign(state.push('math', '', 0), { content, markup });
+  const { hasMath } = state.env;
+  // Without a renderer a formula shows as it was written, but `\[sic\]` is an escape.
+  if (!hasMath && markup.startsWith('\\') && !/[\\^_*=]/.test(content)) return false;
+  if (!silent)
+    Object.assign(state.push(hasMath ? 'math' : 'text', '', 0), { content: hasMath ? content : source, markup });
   state.pos += source.length;
   return true;
 }
