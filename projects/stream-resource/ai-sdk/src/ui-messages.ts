@@ -86,7 +86,7 @@ function toolOf(call: ProtocolCall, result: ProtocolMessage | undefined, answers
   const [slot] = slotsOf(call);
   const { approval: asked, ...fields }: UiPart = slot?.part ?? { type: `tool-${call.function.name}` };
   const input = 'rawInput' in fields ? undefined : unwrapped(parseJson(call.function.arguments) ?? {}, slot);
-  const answer = answers.find(({ callId }) => callId === call.id);
+  const answer = isRecord(asked) && answers.find(({ id }) => id === asked['id']);
   const approval = isRecord(asked) ? { ...asked, ...(answer && decisionOf(answer)) } : undefined;
   const outcome = outcomeOf(result, approval);
   return { ...slot, part: { ...fields, ...(result?.['aiSdk'] as Json), toolCallId: call.id, input, ...outcome } };

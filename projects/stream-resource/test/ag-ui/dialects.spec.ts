@@ -44,6 +44,15 @@ describe('an id that is used again', () => {
     expect(rows(agent).slice(1)).toEqual(['ai: Doing 1', 'tool: Step 1', 'ai: Doing 2', 'tool: Step 2', 'ai: Done']);
   });
 
+  it('does not give a browser tool the decision on the call before it', async () => {
+    const { agent, server } = connect({ browserTools: { locate: () => 'Oslo' } });
+    server.run(call('c', 'send', {}, 'm'), approval());
+    server.run(result('c', 'Sent'), call('c', 'locate', {}, 'n'));
+    await agent.submit(ask('Go'));
+    await pendingApprovals(agent)()[0]!.decide([{ type: 'approve' }]);
+    await eventually(() => expect(agent.toolCalls().map(({ result }) => result?.text)).toEqual(['Sent', 'Oslo']));
+  });
+
   it('does not mark the next call as rejected', async () => {
     const { agent, server } = connect();
     server.run(call('c', 'send', {}, 'm'), approval());
@@ -70,6 +79,15 @@ describe('a message that is typed over a question', () => {
     server.run({ type: 'RUN_ERROR', message: 'Cancelled' });
     expect((await agent.submit(ask('Never mind'))).status).toBe('success');
     expect(rows(agent).slice(1)).toEqual(['human: Never mind', 'ai: Answer 3']);
+  });
+
+  it('keeps the result of a browser tool beside the approval', async () => {
+    const { agent, server } = connect({ browserTools: { locate: () => 'Oslo' } });
+    server.run(call('b', 'locate', {}, 'm'), call('c', 'send', {}, 'm'), approval());
+    await agent.submit(ask('Go'));
+    await agent.submit(ask('Never mind'));
+    const results = server.requests.map(({ messages }) => messages.filter((one) => one['toolCallId'] === 'b'));
+    expect(results).toMatchObject([[], [{ content: 'Oslo' }], [{ content: 'Oslo' }]]);
   });
 
   it('stays unsent, with the question, if the cancel does not arrive', async () => {
@@ -101,6 +119,23 @@ describe('a message that is typed over a question', () => {
     await agent.submit(ask('Again'));
     expect(server.requests[1]!.resume).toEqual([{ interruptId: 'i', status: 'cancelled' }]);
   });
+});
+
+it('keeps a result that came while the call beside it was streaming', async () => {
+  const { agent, server } = connect();
+  const [start, ...rest] = call('b', 'slow', {}, 'm');
+  server.run(call('a', 'send', {}, 'm'), start!, result('a', 'Sent'), rest, { type: 'RUN_ERROR', message: 'Down' });
+  await agent.submit(ask('Go'));
+  await agent.retry();
+  expect(server.sent).toEqual(['user: Go', 'assistant: ', 'tool: Sent']);
+});
+
+it('keeps a text file that a snapshot has flattened', async () => {
+  const { agent, server } = connect();
+  const file = { type: 'text', text: '<attached_file name="a.csv">\n1,2\n</attached_file>' };
+  server.run({ type: 'MESSAGES_SNAPSHOT', messages: [{ id: 'q', role: 'user', content: 'Sum' }] }, text('a', '3'));
+  await agent.submit({ messages: [{ id: 'q', role: 'user', content: [{ type: 'text', text: 'Sum' }, file] }] });
+  expect(agent.messages()[0]!.content).toContainEqual(expect.objectContaining(file));
 });
 
 it('answers in the field that Microsoft’s schema names', async () => {

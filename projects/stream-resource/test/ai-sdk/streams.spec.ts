@@ -76,6 +76,15 @@ it('shows data parts as UI messages, and passes a transient one on', async () =>
   expect(onCustomEvent.mock.calls).toEqual([[{ name: 'note', value: 'Wait' }]]);
 });
 
+it('shows a data part once after the retry of its turn', async () => {
+  const { agent, server } = connect();
+  server.run({ type: 'data-weather', data: { status: 'loading' } }, { type: 'error', errorText: 'Overloaded' });
+  server.run({ type: 'data-weather', data: { degrees: 21 } }, step(text('Warm')));
+  await agent.submit(ask('Today?'));
+  await agent.retry();
+  expect(uiMessages(agent)().map(({ props }) => props)).toEqual([{ degrees: 21 }]);
+});
+
 describe('an approval', () => {
   async function atApproval(options = {}, ...more: object[]) {
     const { agent, server } = connect(options);
@@ -114,6 +123,25 @@ describe('an approval', () => {
     expect(toolPart()).toMatchObject({ state: 'output-denied', approval: { approved: false } });
     expect(agent.toolCalls()).toMatchObject([{ status: 'error' }]);
     expect(rows(agent).slice(-2)).toEqual(['human: Never mind', 'ai: Answer 2']);
+  });
+
+  it('is not denied by the rejection of a later call with its id', async () => {
+    const { agent, server, approval } = await atApproval();
+    server.run(output('c', 'Sent'), step(call('c', 'send', { to: 'b' }), { ...askApproval('c'), approvalId: 'next' }));
+    await approval.decide([{ type: 'approve' }]);
+    await pendingApprovals(agent)()[0]!.decide([{ type: 'reject' }]);
+    expect(server.last.messages[1]!.parts.filter(({ type }) => type === 'tool-send')).toMatchObject([
+      { state: 'output-available', output: 'Sent' },
+      { state: 'approval-responded', approval: { approved: false } },
+    ]);
+  });
+
+  it('tells the model that it may have run, if a message passes an approval that got no response', async () => {
+    const { agent, server, approval, toolPart } = await atApproval();
+    server.respond(() => new Response('', { status: 502 }));
+    await approval.decide([{ type: 'approve' }]);
+    await agent.submit(ask('Never mind'));
+    expect(toolPart()).toMatchObject({ approval: { reason: expect.stringContaining('may have run') } });
   });
 
   it('stays denied when the run that denied it fails', async () => {

@@ -167,7 +167,7 @@ describe.each([
   [
     'the AI SDK',
     aiSdk,
-    [{ type: 'start' }, { type: 'text-delta', id: 'a', delta: 'Got hush-header' }, { type: 'finish' }],
+    [{ type: 'text-start', id: 'a' }, { type: 'text-delta', id: 'a', delta: 'Got hush-header' }, { type: 'finish' }],
   ],
 ])('on %s', (_, protocol, events) => {
   it('shows the events by name, without the values of the headers', async () => {

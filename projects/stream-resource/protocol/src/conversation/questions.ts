@@ -23,6 +23,10 @@ export interface Question {
 export type Asking = EventOf<'interrupt' | 'approval' | 'page-call'>;
 
 const MOVED_ON: ProtocolDecision = { approved: false, reason: 'The user sent a new message instead.' };
+const MOVED_ON_IN_DOUBT: ProtocolDecision = {
+  approved: false,
+  reason: `${MOVED_ON.reason} An earlier approval got no response, so the call may have run already.`,
+};
 
 /** What a run waits for at its end: what it has asked, and the open calls that are the page's to carry out. */
 export function questionsOf(events: readonly Asking[], messages: readonly Message[], tools: string[]): Question[] {
@@ -56,8 +60,9 @@ export function questionsOf(events: readonly Asking[], messages: readonly Messag
 
 /** Without `given`, the questions are cancelled. */
 export function answersTo(questions: readonly Question[], given?: Values): ProtocolAnswer[] {
-  return questions.map(({ id, form: kind, toolCallId: callId, value: question }) => {
-    const value = kind !== 'approval' ? given?.[id] : given ? decisionIn(given[id]) : MOVED_ON;
+  return questions.map(({ id, form: kind, toolCallId: callId, value: question, mayBeApproved }) => {
+    const cancel = mayBeApproved ? MOVED_ON_IN_DOUBT : MOVED_ON;
+    const value = kind !== 'approval' ? given?.[id] : given ? decisionIn(given[id]) : cancel;
     return { id, kind, callId, question, value, isCancelled: !given };
   });
 }

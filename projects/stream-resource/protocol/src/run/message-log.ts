@@ -1,6 +1,6 @@
 import { pairResults, turnStart } from '../conversation/messages';
 import type { ProtocolCall as Call, ProtocolMessage as Message } from '../conversation/types';
-import { isEqual, uuid } from '../engine';
+import { fileNameOf, isEqual, uuid } from '../engine';
 
 /** A message's place in the log. A message that has left the log is replaced, and never changed. */
 export interface Entry {
@@ -102,10 +102,15 @@ export class MessageLog {
   /** The run has got past all but the messages that are still being written. */
   confirm(open: ReadonlySet<Entry>): void {
     for (const entry of this.#unconfirmed) {
-      if (open.has(entry)) continue;
-      entry.kept = entry.message;
-      entry.draft = undefined;
-      this.#unconfirmed.delete(entry);
+      if (open.has(entry)) {
+        // A call that has its result has had its effect, though the call beside it is still streaming.
+        const toolCalls = entry.message.toolCalls?.filter(({ id }) => this.#byCall.get(id)?.result);
+        if (toolCalls?.length) entry.kept = { ...entry.message, toolCalls };
+      } else {
+        entry.kept = entry.message;
+        entry.draft = undefined;
+        this.#unconfirmed.delete(entry);
+      }
     }
   }
 
@@ -158,7 +163,8 @@ function keyOf({ role, id }: Message): string {
 
 /** A server's copy of a message, with what only the page knows of it. Strands' copy lacks the user's attachments. */
 function restated(ours: Message, theirs: Message): Message {
-  const hasFiles = ({ content }: Message): boolean => Array.isArray(content) && content.some((part) => part?.source);
+  const hasFiles = ({ content }: Message): boolean =>
+    Array.isArray(content) && content.some((part) => part && (part.source ?? fileNameOf({ ...part })));
   let message = theirs;
   if (ours.role === 'user' && hasFiles(ours) && !hasFiles(theirs)) message = { ...message, content: ours.content };
   if (ours.isRejected) message = { ...message, isRejected: true };

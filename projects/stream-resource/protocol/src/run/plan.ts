@@ -53,15 +53,28 @@ export function planInput(
   // Those of a run that was cut short before it had acted on them.
   const unheard = pendingQuestions(standing).length ? [] : answersTo(standing.questions ?? [], standing.answers);
   const rejections = [...unheard, ...answers].filter(isRejection);
-  const messages = rejections.length
-    ? withAnswersAsResults(withRejectedCalls(from.messages, rejections), rejections)
-    : from.messages;
+  const called = rejections.length ? withRejectedCalls(from.messages, rejections) : from.messages;
+  const messages = withAnswersAsResults(called, [...rejections, ...toolResultsIn(standing)]);
   return { conversation: withInput({ ...from, messages }, input, key), held: {}, answers, movesOn: true };
 }
 
 /** A run that only cancels. If it is cut short, the questions still stand. */
-export function planCancel(from: Conversation, { questions }: Standing, passed: readonly Question[]): Plan {
-  return { conversation: from, held: { questions }, answers: answersTo(passed), movesOn: false };
+export function planCancel(from: Conversation, standing: Standing, passed: readonly Question[]): Plan {
+  const results = toolResultsIn(standing);
+  return {
+    conversation: { ...from, messages: withAnswersAsResults(from.messages, results) },
+    held: { questions: standing.questions, answers: Object.fromEntries(results.map(({ id, value }) => [id, value])) },
+    answers: answersTo(passed),
+    movesOn: false,
+  };
+}
+
+/** What browser tools have returned. They have run, whatever becomes of an approval beside them. */
+function toolResultsIn({ questions = [], answers = {} }: Standing): ProtocolAnswer[] {
+  return answersTo(
+    questions.filter(({ id, form }) => form === 'tool' && Object.hasOwn(answers, id)),
+    answers,
+  );
 }
 
 /** An answer, or a run that carries on from where the thread stands. */
@@ -82,14 +95,27 @@ export function planResume(
       retryable: false,
     });
   }
-  if (!questions) return { conversation, held: {}, answers: [], movesOn: false };
+  if (!questions)
+    return {
+      conversation: standing.unfinished ? withoutLoneCards(conversation) : conversation,
+      held: {},
+      answers: [],
+      movesOn: false,
+    };
   const held = { questions, answers: { ...standing.answers, ...given } };
   if (pendingQuestions(held).length) return { conversation, held, answers: undefined, movesOn: false };
   const all = answersTo(questions, held.answers);
-  const results = all.filter(({ kind }) => kind === 'tool');
-  const messages = withAnswersAsResults(withEditedCalls(conversation.messages, all), results);
+  const messages = withAnswersAsResults(withEditedCalls(conversation.messages, all), toolResultsIn(held));
   const answers = all.filter(({ kind }) => kind !== 'tool');
   return { conversation: { ...conversation, messages }, held, answers, movesOn: false };
+}
+
+/** A turn of which only UI messages are left runs again from its start, and so sends those again. */
+function withoutLoneCards(conversation: Conversation): Conversation {
+  const { messages } = conversation;
+  const end = messages.findLastIndex(({ role }) => role !== 'activity') + 1;
+  const hasLoneCards = end < messages.length && messages[end - 1]?.role === 'user';
+  return hasLoneCards ? { ...conversation, messages: messages.slice(0, end) } : conversation;
 }
 
 /** Each key of the input replaces that of the state, as only a graph has reducers. */

@@ -107,8 +107,13 @@ export class RunCheckpoints {
   storeEnd(fold: RunFold): { end: RunEnd; events: AgentEvent[] } {
     const { plan, toolNames } = this.#place;
     const finished = fold.finished();
-    // Some servers send no result for a call that they have dealt with after an approval.
-    const settled = (plan.answers ?? []).filter(({ callId }) => !fold.asked.some((again) => again.callId === callId));
+    // Some servers send no result for a call that they have dealt with after an approval. Where one has come, an
+    // open call with that id is a new one.
+    const settled = (plan.answers ?? []).filter(
+      ({ callId }) =>
+        !fold.asked.some((again) => again.callId === callId) &&
+        resultsIn(finished, callId) <= resultsIn(plan.conversation, callId),
+    );
     const conversation = {
       ...finished,
       messages: withAnswersAsResults(finished.messages, plan.movesOn ? [] : settled),
@@ -158,6 +163,7 @@ export class RunCheckpoints {
   }
 }
 
-function resultsIn({ messages }: Conversation): number {
-  return messages.filter(({ toolCallId }) => toolCallId).length;
+/** @param callId Without it, the results of all calls count. */
+function resultsIn({ messages }: Conversation, callId?: string): number {
+  return messages.filter(({ toolCallId }) => toolCallId && toolCallId === (callId ?? toolCallId)).length;
 }
