@@ -22,7 +22,9 @@ export function describePage(offers: readonly Offer[], facts: readonly Fact[], b
     const twin = offers.slice(0, at).find((other) => other.name === name);
     if (!twin && !Object.hasOwn(browserTools, name)) return offered;
     const both = `${twin ? `"${twin.description}"` : 'one of browserTools'} and "${description}"`;
-    throw new StreamResourceError('usage', `Two tools on the page are named "${name}": ${both}. Rename one.`);
+    throw new StreamResourceError('usage', `Two tools on the page are named "${name}": ${both}. Rename one.`, {
+      reason: 'page',
+    });
   });
   const context = facts.flatMap((fact) => {
     const value = textOf(fact);
@@ -41,7 +43,7 @@ function textOf({ description, value: given }: Fact): string | undefined {
     return writeJson(value);
   } catch (cause) {
     const message = `The page context "${description}" is not JSON: ${describe(cause)}.`;
-    throw new StreamResourceError('usage', message, { cause });
+    throw new StreamResourceError('usage', message, { cause, reason: 'page' });
   }
 }
 

@@ -1,12 +1,10 @@
 import { type Injector, untracked } from '@angular/core';
 import type { Interrupt, PageDescription } from 'stream-resource';
-import type { BrowserToolRunner as Runner, PageCall, PageHooks } from 'stream-resource/internal';
+import type { BrowserToolRunner as Runner, PageCall, PageHooks, Values } from 'stream-resource/internal';
 import { describePage, type Fact, type Offer } from './describe-page';
 import { pageSettled } from './settled';
 import type { PageTool } from './tool';
 import { checkArgs } from './tool-schema';
-
-type Values = Record<string, unknown>;
 
 /** The tools and context that the living components give one ref. */
 export class Page implements PageHooks {
@@ -15,8 +13,6 @@ export class Page implements PageHooks {
   readonly #changed: () => void;
   readonly #offers = new Set<Offer>();
   readonly #facts = new Set<Fact>();
-  /** The tools that this tab has told the agent of, whose calls it therefore has to answer. */
-  readonly #offered = new Set<string>();
   readonly #approvals = new WeakMap<Interrupt, Interrupt>();
 
   /** @param changed Makes the thread look again at the calls that wait. */
@@ -42,14 +38,12 @@ export class Page implements PageHooks {
 
   async describe(followsTool: boolean, signal: AbortSignal): Promise<PageDescription> {
     await pageSettled(this.#injector, followsTool, signal);
-    const page = untracked(() => describePage([...this.#offers], [...this.#facts], this.#browserTools));
-    for (const { name } of page.tools) this.#offered.add(name);
-    return page;
+    return untracked(() => describePage([...this.#offers], [...this.#facts], this.#browserTools));
   }
 
-  runnerFor(call: PageCall): Runner | undefined {
+  runnerFor(call: PageCall, wasOffered: boolean): Runner | undefined {
     const tool = this.#find(call.name);
-    const isOurs = tool ? !needsApproval(tool, call.args) : this.#offered.has(call.name);
+    const isOurs = tool ? !needsApproval(tool, call.args) : wasOffered;
     return isOurs ? (args, { signal }) => this.#run(call.name, args, signal, undefined) : undefined;
   }
 
@@ -65,11 +59,12 @@ export class Page implements PageHooks {
     return this.#approvals.get(interrupt)!;
   }
 
-  decided({ name }: PageCall, decision: Values): { run: Runner } | { result: unknown } {
+  decided({ name }: PageCall, decision: Values, wasStarted: boolean): { run: Runner } | { result: unknown } {
     // The user has approved the tool that is on screen, and not one of that name on the next page.
     const approved = this.#find(name);
     if (decision['type'] === 'approve') return { run: (args, { signal }) => this.#run(name, args, signal, approved) };
-    return { result: { error: `The user rejected this call. ${decision['message'] ?? ''}`.trim() } };
+    const doubt = wasStarted ? ' It had been approved and started before, so it may have had its effect.' : '';
+    return { result: { error: `The user rejected this call.${doubt} ${decision['message'] ?? ''}`.trim() } };
   }
 
   async #run(name: string, given: Values, signal: AbortSignal, approved: PageTool | undefined): Promise<unknown> {

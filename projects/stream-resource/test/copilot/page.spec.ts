@@ -147,6 +147,61 @@ describe('pageTool()', () => {
     expect((await server.expectRun()).resume).toBe('Saved');
   });
 
+  it("leaves alone another tab's call for a tool that it has offered only in another thread", async () => {
+    const { server, agent, offer, send } = setUp();
+    const leave = offer({ confirm: true });
+    await (await send()).finish();
+    leave();
+    const theirs = server.seedThread({ assistantId: 'chat' });
+    await (await server.startRun(theirs, ask('From another tab'))).callPageTool('save');
+    agent.switchThread(theirs);
+    await sleep(100);
+    expect(agent.interrupts()).toHaveLength(1);
+    await server.expectNoRun();
+  });
+
+  describe('that finishes after Stop', () => {
+    async function stopped() {
+      const parts = setUp();
+      const execute = jest.fn(() => sleep(50).then(() => 'Saved'));
+      parts.offer({ execute, confirm: true });
+      await (await parts.send()).callPageTool('save');
+      void pendingApprovals(parts.agent)()[0].decide([{ type: 'approve' }]);
+      await eventually(() => execute.mock.calls.length > 0);
+      await parts.agent.stop();
+      await sleep(100);
+      return { ...parts, execute };
+    }
+
+    it('does not carry the turn on, and does not run again at a retry', async () => {
+      const { server, agent, offer, execute } = await stopped();
+      offer({ name: 'other' });
+      await sleep(50);
+      await server.expectNoRun();
+      void agent.retry();
+      expect((await server.expectRun()).resume).toBe('Saved');
+      expect(execute).toHaveBeenCalledTimes(1);
+    });
+
+    it('is not passed off as never run by a rejection', async () => {
+      const { server, agent } = await stopped();
+      void pendingApprovals(agent)()[0].decide([{ type: 'reject' }]);
+      expect((await server.expectRun()).resume).toEqual({ error: expect.stringContaining('may have had its effect') });
+    });
+  });
+
+  it('has its result sent by retry() once the context that it spoiled is JSON again', async () => {
+    const { server, agent, mount, offer, send } = setUp();
+    const rows = signal<unknown>([]);
+    mount(() => pageContext(agent, 'Rows', rows));
+    offer({ execute: () => (rows.set(new Set([1])), 'Saved') });
+    await (await send()).callPageTool('save');
+    await eventually(() => expect(agent.error()?.reason).toBe('page'));
+    rows.set([1]);
+    void agent.retry();
+    expect((await server.expectRun()).resume).toBe('Saved');
+  });
+
   it('leaves alone the calls of a run that started elsewhere', async () => {
     const { server, agent, offer, send } = setUp();
     const execute = jest.fn();

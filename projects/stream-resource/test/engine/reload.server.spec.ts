@@ -214,6 +214,40 @@ describe("a user's outbox", () => {
     await eventually(() => expect(browser.stored).not.toContain('secret'));
   });
 
+  it('stays with its thread over a reload with an expired token', async () => {
+    const { proxy, ref, reload } = await withSecrets({ userKey: 'alice' });
+    proxy.on(new RegExp(ref.threadId()), { answer: { status: 401 } });
+    const next = reload();
+    expect(await shown(next)).toEqual(SECRETS);
+    expect({ threadId: next.ref.threadId(), code: next.ref.error()?.code }).toEqual({
+      threadId: ref.threadId(),
+      code: 'auth',
+    });
+  });
+
+  it('comes back in a second tab, though the first has opened a new chat', async () => {
+    const { browser, ref, load } = await setUp('echo', { userKey: 'alice' });
+    await ref.submit(say('go'));
+    const second = browser.openTab();
+    load(second).draft.set('typed');
+    await sleep(60);
+    ref.switchThread(null);
+    expect(await shown(load(second, 'reload'))).toEqual(['typed']);
+  });
+
+  it('gets a message that was sent while the key was loading, in the remembered thread', async () => {
+    const { proxy, tab, load, ref } = await setUp('echo', { userKey: 'alice' });
+    await ref.submit(say('go'));
+    const userKey = signal<string | undefined>(undefined);
+    const next = load(tab, 'reload', { userKey });
+    proxy.on(ROUTES.createThread, { answer: { status: 401 } });
+    await next.ref.submit(say('early'));
+    userKey.set('alice');
+    next.app.injector.get(ApplicationRef).tick();
+    expect(await shown(next)).toEqual(['early']);
+    expect(texts(next.ref)).toEqual(['go', 'You said: go', 'early']);
+  });
+
   it('is not offered to another server', async () => {
     const { tab, load, ref } = await withSecrets({ userKey: 'alice' });
     const other = load(tab, 'reload', { apiUrl: (await startProxy()).url });
@@ -248,6 +282,12 @@ describe("a guest's outbox", () => {
     expect(await shown(next)).toEqual([]);
     expect({ threadId: next.ref.threadId(), error: next.ref.error() }).toEqual({ threadId: null, error: undefined });
     expect((await next.ref.submit(say('mine'))).status).toBe('success');
+  });
+
+  it('is no reason to ask before leaving once it has been cleared', async () => {
+    const { app, tab } = await withSecrets({});
+    await clearStoredData(null, { injector: app.injector });
+    await eventually(() => !tab.asksBeforeLeaving);
   });
 
   it('loses a first draft with any page load but a reload, and with its ref', async () => {

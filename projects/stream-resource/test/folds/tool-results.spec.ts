@@ -1,4 +1,4 @@
-import { ai, human, started, values } from './script';
+import { ai, human, started, task, values } from './script';
 
 const calling = (id: string) => ai(id, '', { tool_calls: [{ id: 'call_0', name: 'add', args: {} }] });
 const result = (id: string, content: string) => ({ type: 'tool', id, content, tool_call_id: 'call_0' });
@@ -28,4 +28,13 @@ it('keeps an invalid call an error when the graph answers it, and skips entries 
   const invalid_tool_calls = [null, { name: '', args: '{}' }, { id: 'call_0', name: 'add', args: null }];
   await script.emit(values([hi, ai('a', '', { invalid_tool_calls }), result('t', 'Try again')]));
   expect(agent.toolCalls()).toMatchObject([{ status: 'error', rawArgs: '', result: { text: 'Try again' } }]);
+});
+
+it('sends no result without its call, where new input discards the step that made the call', async () => {
+  const { script, hi } = await started();
+  const calling = ai('a', '', { tool_calls: [{ id: 'c', name: 'find', args: {} }] });
+  const tasks = [task('finished', { result: { messages: [calling] } }), task('slow')];
+  await script.end({ values: { messages: [hi, calling] }, next: ['slow'], tasks }, 'error');
+  await script.say('next');
+  expect(script.bodies[1].input['messages']).toMatchObject([{ id: 'a' }, { tool_call_id: 'c' }, { content: 'next' }]);
 });

@@ -74,6 +74,8 @@ export class Simulation {
       threadId: this.threadIds[this.current],
       fetch: this.network.fetch,
       throttle: this.scenario.throttle,
+      // The simulated server takes all input for the user's words.
+      closeToolCalls: false,
       reconnect: RECONNECT,
       onCustomEvent: (event) => this.watcher.hear(event),
     }));

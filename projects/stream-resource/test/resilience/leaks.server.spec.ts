@@ -1,4 +1,4 @@
-import { eventually } from '../support/eventually';
+import { eventually, sleep } from '../support/eventually';
 import { page } from '../support/page';
 import { ROUTES, startProxy } from '../support/proxy';
 import { agentUrl, server } from '../support/server';
@@ -43,25 +43,29 @@ it('leaves no timer, listener or connection after 1,000 refs, while the page sta
   proxy.on(as('restore', ROUTES.any), { ...always, wait: () => new Promise(() => undefined) });
   proxy.on(as('send', ROUTES.any), { ...always, wait: () => new Promise(() => undefined) });
 
-  const own = page();
+  // A thread stays open while it has something to send, so the refs that send are in an app that is then destroyed.
+  const [own, sending] = [page(), page()];
+  // An app listens for the page's end from its first ref on.
+  own.leave(own.open({ apiUrl: proxy.url, assistantId: 'long' }));
+  await sleep(50);
   const count = watchPage();
   const connections = () => proxy.requests().filter(({ open }) => open).length;
   // Long enough that nothing ends by itself. Refs with the same headers share a thread, five to each.
   const reconnect = { idleMs: 600_000 };
-  const open = (role, length, threadId) =>
+  const open = (role, length, threadId, app = own) =>
     Array.from({ length }, (_, at) => {
       const headers = { 'x-user': `${role} ${Math.floor(at / 5)}` };
-      return own.open({ apiUrl: proxy.url, assistantId: 'long', threadId, headers, reconnect });
+      return app.open({ apiUrl: proxy.url, assistantId: 'long', threadId, headers, reconnect });
     });
   const refs = {
     run: open('run', 100, running),
     backoff: [...open('backoff', 50, running), ...open('outage', 50, running)],
     restore: open('restore', 100, resting),
     rest: open('rest', 100, resting),
-    send: open('send', 20, null),
-    unused: open('unused', 580, null),
+    unused: open('unused', 600, null),
   };
-  const outcomes = [...refs.send, ...refs.run].map((ref) => ref.submit(say('waits')));
+  const senders = [...open('send', 20, null, sending), ...open('run', 20, running, sending)];
+  const outcomes = senders.map((ref) => ref.submit(say('waits')));
   await eventually(() => refs.run.every((ref) => answer(ref).includes('w2')));
   await eventually(() => refs.rest.every((ref) => !ref.isLoading()));
   await eventually(() => refs.backoff.every((ref) => ref.connection() === 'reconnecting'));
@@ -72,6 +76,7 @@ it('leaves no timer, listener or connection after 1,000 refs, while the page sta
   const all = Object.values(refs).flat();
   expect(all).toHaveLength(1000);
   all.forEach((ref, at) => (at % 2 ? ref.destroy() : own.leave(ref)));
+  sending.close();
   expect(new Set((await Promise.all(outcomes)).map(({ status }) => status))).toEqual(new Set(['stopped']));
   await eventually(() => expect([count(), connections()]).toEqual([{ timers: 0, listeners: 0 }, 0]));
   expect([proxy.requests(ROUTES.cancelRun), own.errors]).toEqual([[], []]);

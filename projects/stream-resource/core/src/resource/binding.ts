@@ -149,8 +149,8 @@ export class Binding {
   /** @param isFirstUser What was typed while the key was still loading goes to the first key. */
   #openAsked(isFirstUser: boolean): void {
     const target = this.#asked === undefined ? (this.#memory()?.get() ?? null) : this.#asked;
-    const isSameThread = this.#seat?.thread.link.id === target;
-    this.#open(target, 'switch', (entry) => isFirstUser && (isSameThread || isTyped(entry)));
+    const left = this.#seat?.thread.link.id;
+    this.#open(target, 'switch', (entry) => isFirstUser && (!left || left === target || isTyped(entry)));
   }
 
   /** The thread to open for another assistant or server. */

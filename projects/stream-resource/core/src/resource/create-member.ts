@@ -1,5 +1,5 @@
 import type { Injector } from '@angular/core';
-import { type HeaderValues, read, redact, SESSIONS, type Settings, toList, watchUser } from 'stream-resource/internal';
+import { type HeaderValues, read, redact, SESSIONS, type Settings, toList } from 'stream-resource/internal';
 import { createTransport, headerEntries, serverOf } from 'stream-resource/internal/client';
 import { BROWSER_STORAGE } from 'stream-resource/internal/storage';
 import { createLangGraphBackend } from '../langgraph/langgraph-backend';
@@ -63,8 +63,6 @@ export function createMember(
 function addressOf(injector: Injector, settings: Settings, naming: Naming): ThreadAddress {
   const { assistantId, apiUrl, userKey, threadId } = naming;
   const storage = injector.get(BROWSER_STORAGE);
-  const session = injector.get(SESSIONS).of(settings);
-  const isSameUser = watchUser(settings);
   const scope = scopeOf(settings, naming);
   return {
     server: serverOf(settings, apiUrl),
@@ -74,7 +72,7 @@ function addressOf(injector: Injector, settings: Settings, naming: Naming): Thre
     // Without an assistant, nothing that a thread may be waiting for could be sent.
     threadId: assistantId ? threadId : null,
     userKey,
-    isSignedIn: () => !session.signal.aborted && isSameUser(),
+    isSignedIn: injector.get(SESSIONS).watch(settings),
     records: storage.recordsOf(settings, 'outbox', scope),
     isHeldBy: (tab) => storage.isOpenIn(tab, userKey),
     startedCalls: storage.sharedRecords(settings, 'calls'),

@@ -50,9 +50,11 @@ function report(
 ): { outcome: RunOutcome; isFinal: boolean } {
   if (!outcome.error) return { outcome, isFinal: false };
   const { code, reason } = outcome.error;
-  const isFinal = !entry.messages.length && (code === 'usage' || reason === ALREADY_ANSWERED);
+  // What is wrong with the page's context or tools is no fault of this submission, and can pass.
+  const isMisuse = code === 'usage' && reason !== 'page';
+  const isFinal = !entry.messages.length && (isMisuse || reason === ALREADY_ANSWERED);
   // It is no fault that another tab was first with a browser tool's result, or with carrying on a stopped run.
   if (reason === ALREADY_ANSWERED && !isUsers(entry)) return { outcome: { status: 'stopped' }, isFinal };
-  const source = code === 'usage' ? 'call' : isWrite(entry) ? 'write' : 'run';
+  const source = isMisuse ? 'call' : isWrite(entry) ? 'write' : 'run';
   return { outcome: { ...outcome, error: failures.report(source, outcome.error, { of: entry.id }) }, isFinal };
 }

@@ -18,8 +18,8 @@ interface Stay {
 export class Registry {
   readonly #platform: Platform;
   readonly #threads = new Map<LiveThread, Stay>();
-  /** An address in each outbox that a ref has used, by its scope and user. */
-  readonly #outboxes = new Map<string, ThreadAddress>();
+  /** Each outbox that a ref has used, by its scope and user. A whole address would keep that ref's transport alive. */
+  readonly #outboxes = new Map<string, Pick<ThreadAddress, 'records' | 'isSignedIn'>>();
   /** The id of a thread that has just been deleted, while its refs open it anew. The server need not be asked. */
   #deleted: string | undefined;
 
@@ -66,8 +66,8 @@ export class Registry {
     const open = this.threads.filter(({ link }) => link.id === threadId);
     for (const thread of open) thread.discardAll();
     const members = open.flatMap((thread) => this.#close(thread));
-    for (const address of this.#outboxes.values())
-      if (address.isSignedIn()) void deleteRecords(address.records, threadId);
+    for (const { records, isSignedIn } of this.#outboxes.values())
+      if (isSignedIn()) void deleteRecords(records, threadId);
     this.#deleted = threadId;
     for (const member of members) member.reopen();
     this.#deleted = undefined;
@@ -118,7 +118,7 @@ export class Registry {
     const { address } = member;
     const outbox = JSON.stringify([address.scope, address.userKey]);
     if (this.#outboxes.get(outbox)?.isSignedIn() || !this.#platform.canStream || !address.assistantId) return;
-    this.#outboxes.set(outbox, address);
+    this.#outboxes.set(outbox, { records: address.records, isSignedIn: address.isSignedIn });
     for (const threadId of threadsWith('value', await address.records.keys().catch(() => []))) {
       const there = { ...address, threadId };
       if (!address.isSignedIn() || this.threads.some((thread) => isAt(thread, there))) continue;

@@ -57,11 +57,6 @@ export class Restore {
     return this.#current?.phase;
   }
 
-  /** Whether the user has stopped or disconnected since it began. */
-  get isHalted(): boolean {
-    return this.#current?.joins === false;
-  }
-
   /** @param after What has to be over before the thread is fetched. */
   open(after?: Promise<unknown>): void {
     this.#after = after;
@@ -78,7 +73,8 @@ export class Restore {
   checkAccess(): void {
     const { link } = this.#parts;
     if (!link.id || !link.can('snapshot')) return;
-    if (this.phase || !this.#scheduler.active) void this.start(this.phase ?? 'checking', !this.isHalted);
+    if (this.phase || !this.#scheduler.active)
+      void this.start(this.phase ?? 'checking', this.#current?.joins !== false);
     else if (link.exists) link.call('snapshot', {}).catch((error) => isDenial(error) && this.#onAccess('denied'));
   }
 
@@ -136,13 +132,15 @@ export class Restore {
   }
 
   #fail(problem: StreamResourceError): void {
-    const { failures, outbox } = this.#parts;
+    const { link, failures, outbox, publisher } = this.#parts;
     if (isDenial(problem) && this.phase === 'checking') return this.#onAccess('denied');
     this.#onAccess('unchecked');
     const error = failures.report('restore', problem, { redo: () => this.start('loading') });
     // What waits is not sent blind: the thread may hold an approval or a run that we have not seen.
     outbox.shelveWaiting({ status: 'error', error });
-    if (isDenial(problem) && this.phase === 'loading') this.#parts.publisher.notify({ type: 'refused' });
+    // The thread and its outbox are still this user's when they have signed in again.
+    const hasExpired = problem.status === 401 && link.address.userKey !== null;
+    if (isDenial(problem) && !hasExpired && this.phase === 'loading') publisher.notify({ type: 'refused' });
   }
 
   #miss(): void {

@@ -55,6 +55,13 @@ export class Sessions {
     });
   }
 
+  /** Returns a function that tells whether the present session of this option's user goes on. */
+  watch({ userKey }: UserOption): () => boolean {
+    const { signal } = this.of({ userKey });
+    const isSameUser = untracked(() => watchUser({ userKey }));
+    return () => !signal.aborted && untracked(isSameUser);
+  }
+
   end(userKey: string | null): void {
     const session = this.#open.get(userKey);
     this.#open.delete(userKey);

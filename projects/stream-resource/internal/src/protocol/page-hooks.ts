@@ -16,11 +16,11 @@ export interface PageHooks {
   /** @param followsTool What that tool did may not have been rendered yet. */
   describe(followsTool: boolean, signal: AbortSignal): Promise<PageDescription>;
   /** What answers a call without asking the user, if anything does. */
-  runnerFor(call: PageCall): BrowserToolRunner | undefined;
+  runnerFor(call: PageCall, wasOffered: boolean): BrowserToolRunner | undefined;
   /** The call's interrupt as an approval, if its tool asks the user first. */
   present(interrupt: Interrupt, call: PageCall): Interrupt;
   /** What a decision on that approval leads to. */
-  decided(call: PageCall, decision: Values): { run: BrowserToolRunner } | { result: unknown };
+  decided(call: PageCall, decision: Values, wasStarted: boolean): { run: BrowserToolRunner } | { result: unknown };
 }
 
 /** Where a ref keeps those hooks. */

@@ -1,5 +1,5 @@
 import { isPlatformServer } from '@angular/common';
-import { DestroyRef, DOCUMENT, inject, InjectionToken, NgZone, PLATFORM_ID, untracked } from '@angular/core';
+import { DestroyRef, DOCUMENT, inject, InjectionToken, NgZone, PLATFORM_ID } from '@angular/core';
 import { Subject } from 'rxjs';
 import {
   type ConnectionOptions,
@@ -7,7 +7,6 @@ import {
   OVERRIDES,
   type Session,
   SESSIONS,
-  watchUser,
 } from 'stream-resource/internal';
 import { openIndexedDb } from './indexed-db';
 import { type Browser, listen, readNote, writeNote } from './browser';
@@ -68,9 +67,8 @@ export class BrowserStorage {
   recordsOf(options: StorageOptions, ...path: (string | Promise<string>)[]): Records {
     const store = this.storeOf(options);
     const session = this.#sessions.of(options);
-    const isSignedIn = untracked(() => watchUser(options));
     const prefix = Promise.all([this.#ownerOf(session, store), ...path]).then((parts) => prefixOf(...parts));
-    return recordsIn(store, prefix, () => !session.signal.aborted && untracked(isSignedIn));
+    return recordsIn(store, prefix, this.#sessions.watch(options));
   }
 
   /**
@@ -83,9 +81,8 @@ export class BrowserStorage {
   threadsOf(options: StorageOptions, server: string, own?: KeyValueStorage): { threads: Records; format1: Records } {
     const settings = { ...options, storage: own ?? options.storage };
     const store = this.storeOf(settings);
-    const { userKey, signal } = this.#sessions.of(options);
-    const isSignedIn = untracked(() => watchUser(options));
-    const mayWrite = (): boolean => !signal.aborted && untracked(isSignedIn);
+    const { userKey } = this.#sessions.of(options);
+    const mayWrite = this.#sessions.watch(options);
     const under = (prefix: string): Records =>
       recordsIn(
         store,
@@ -130,9 +127,16 @@ export class BrowserStorage {
     const note = `last/${userKey === null ? '' : userOwner(userKey)}`;
     const areas = userKey === null ? (['sessionStorage'] as const) : (['sessionStorage', 'localStorage'] as const);
     const read = (area: (typeof areas)[number]): Record<string, string | null> => readNote(browser, area, note) ?? {};
+    const write = (area: (typeof areas)[number], id: string | null): unknown =>
+      writeNote(browser, area, note, { ...read(area), [name]: id });
     return {
-      get: () => areas.map((area) => read(area)[name]).find((id) => id !== undefined) ?? null,
-      set: (id) => areas.forEach((area) => writeNote(browser, area, note, { ...read(area), [name]: id })),
+      get: () => {
+        const id = areas.map((area) => read(area)[name]).find((found) => found !== undefined) ?? null;
+        // A reload comes back to this thread, whichever another tab opens meanwhile.
+        if (id) write('sessionStorage', id);
+        return id;
+      },
+      set: (id) => areas.forEach((area) => write(area, id)),
     };
   }
 
@@ -143,7 +147,7 @@ export class BrowserStorage {
       writeNote(this.browser, area, `last/${owner}`, undefined);
     }
     const done = this.tabs.identity.then(({ id }) => {
-      const prefixes = [prefixOf(owner), format1PrefixOf(userKey), prefixOf(owner || guestOwner(id))];
+      const prefixes = [prefixOf(owner), format1PrefixOf(userKey), ...(owner ? [] : [prefixOf(guestOwner(id))])];
       return Promise.all([...this.#stores.values()].flatMap((store) => prefixes.map((one) => deleteAll(store, one))));
     });
     this.#clearing = done.catch(() => undefined);

@@ -68,7 +68,9 @@ export async function sweep(
   for (const key of await store.keys(ROOT)) {
     const [owner = '', area] = key.slice(ROOT.length).split('/');
     if (area === 'threads' || (owner.startsWith('~') && area !== 'used')) continue;
-    const record = parseJson((await store.get(key).catch(() => undefined)) ?? '');
+    const text = await store.get(key).catch(() => undefined);
+    if (text === undefined) continue;
+    const record = parseJson(text);
     const { at, tab } = isRecord(record) ? record : { at: 0, tab: '' };
     if (area === 'used') {
       if (isOlder(at, 1) && !isInUse(owner.slice(1))) await deleteAll(store, prefixOf(owner));

@@ -112,15 +112,17 @@ function startOf(parts: Parts, submission: Revision, entry: Entry): StartPoint {
 }
 
 /** The last value that was saved to each key of `sharedState()` after a fork's checkpoint, which the fork would take back. */
-function savedAfter({ history, publisher }: Parts, { checkpointId, input }: StartPoint): Submission['keeps'] {
+function savedAfter({ link, history, publisher }: Parts, { checkpointId, input }: StartPoint): Submission['keeps'] {
   const { tree, tip } = history.branches;
   const path = tree.pathTo(tip);
   const since = path.slice(path.findIndex(({ id }) => id === checkpointId));
-  return [...new Set(publisher.members.flatMap(({ sharedKeys }) => [...sharedKeys]))].flatMap((key) => {
-    const values = since.map((node) => getOwn(node.values, key));
-    const at = since.findLastIndex(({ isWrite }, at) => at > 0 && isWrite && !isEqual(values[at], values[at - 1]));
-    return at < 0 ? [] : { key, value: values[at], base: getOwn(input ?? {}, key) ?? values[0] };
-  });
+  return [...new Set([link.member, ...publisher.members].flatMap(({ sharedKeys }) => [...sharedKeys]))].flatMap(
+    (key) => {
+      const values = since.map((node) => getOwn(node.values, key));
+      const at = since.findLastIndex(({ isWrite }, at) => at > 0 && isWrite && !isEqual(values[at], values[at - 1]));
+      return at < 0 ? [] : { key, value: values[at], base: getOwn(input ?? {}, key) ?? values[0] };
+    },
+  );
 }
 
 /** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */

@@ -69,7 +69,7 @@ export class StoredEntries {
     const taken = [...this.#found].filter(([, { visit }]) => isGranted || visit || this.#link.address.userKey !== null);
     return taken.map(([name, { entry }]) => {
       this.#found.delete(name);
-      // Those that the outbox keeps are written again in this tick, which the storage sees as one write.
+      // Those that the outbox keeps are written again, under new names.
       this.#remove(name);
       return entry;
     });
@@ -122,9 +122,11 @@ export class StoredEntries {
 
   /** Leaves the records to the next visit. */
   close(): void {
-    const { takenRecords } = this.#link.platform;
-    for (const name of this.#found.keys()) takenRecords.delete(name);
-    for (const { name } of this.#written.values()) takenRecords.delete(name);
+    const { takenRecords, tabBound } = this.#link.platform;
+    for (const name of [...this.#found.keys(), ...[...this.#written.values()].map(({ name }) => name)]) {
+      takenRecords.delete(name);
+      if (!this.#link.address.isSignedIn()) tabBound.delete(name);
+    }
   }
 
   #remove(name: string): void {

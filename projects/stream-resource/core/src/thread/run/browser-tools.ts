@@ -51,6 +51,8 @@ export class BrowserTools {
   #yieldsUntil = 0;
   /** The calls whose fate this page knows, or has told the user that it does not. */
   readonly #known = new Set<string>();
+  /** What tools have returned after the user's Stop. Only `retry()` sends that, so it is not in the outbox. */
+  readonly #afterStop = new Map<string, unknown>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -112,7 +114,9 @@ export class BrowserTools {
     const results = own.map(async (call) => {
       const { id } = call.interrupt;
       const decision = decisionIn(answers[id]);
-      const next = decision ? sender.page.hooks?.decided(call, decision) : this.#read(call.interrupt, sender);
+      const next = decision
+        ? sender.page.hooks?.decided(call, decision, await this.#wasStarted(call))
+        : this.#read(call.interrupt, sender);
       if (!next) throw usageError('The page no longer has the tool that the agent asks for.');
       return [id, 'run' in next ? await this.#resultOf(call, next.run, answer, signal) : next.result];
     });
@@ -124,32 +128,43 @@ export class BrowserTools {
     const { key: id, interrupt, args } = call;
     const recorded = this.#recorded(call);
     if (recorded) return recorded.value;
-    await this.#recordStart(call, answer, signal);
-    signal.throwIfAborted();
-    let value: unknown;
-    try {
-      // A result that is not JSON fails here, as the tool's error, and not in every resume.
-      value = asJson(await run(args, { signal }), [args, model.conversation.values]);
-    } catch (error) {
-      if (signal.aborted) return null;
-      value = { error: describe(error) };
+    let value = this.#afterStop.get(id);
+    if (!this.#afterStop.delete(id)) {
+      await this.#recordStart(call, answer, signal);
+      signal.throwIfAborted();
+      try {
+        // A result that is not JSON fails here, as the tool's error, and not in every resume.
+        value = asJson(await run(args, { signal }), [args, model.conversation.values]);
+      } catch (error) {
+        if (signal.aborted) return null;
+        value = { error: describe(error) };
+      }
     }
-    outbox.dispatch({ type: 'noted', entry: { kind: 'result', id, interruptId: interrupt.id, value } });
+    if (signal.aborted) this.#afterStop.set(id, value);
+    else outbox.dispatch({ type: 'noted', entry: { kind: 'result', id, interruptId: interrupt.id, value } });
     return value;
   }
 
   /** Every tab of the browser can read that a call was started, a guest's too, so the record holds nothing else. */
-  async #recordStart({ key, name, args }: Call, answer: Answer, signal: AbortSignal): Promise<void> {
-    const { link, model } = this.#parts;
-    const { startedCalls } = link.address;
-    const call = `${link.id}/${fingerprint([key, args, model.head?.checkpointId ?? ''])}`;
-    if (this.#known.has(call)) return;
-    const wasStarted = await startedCalls.get(call).catch(() => undefined);
+  async #recordStart(call: Call, answer: Answer, signal: AbortSignal): Promise<void> {
+    const record = this.#recordName(call);
+    if (this.#known.has(record)) return;
+    const wasStarted = await this.#wasStarted(call);
     if (wasStarted) await checkStanding(this.#parts, answer, signal);
-    this.#known.add(call);
-    if (!wasStarted) return startedCalls.set(call, `{"at":${Date.now()}}`).catch(() => undefined);
-    const message = `The page closed while the tool "${name}" ran, so it may have had its effect. retry() runs it again.`;
+    this.#known.add(record);
+    if (!wasStarted)
+      return this.#parts.link.address.startedCalls.set(record, `{"at":${Date.now()}}`).catch(() => undefined);
+    const message = `The page closed while the tool "${call.name}" ran, so it may have had its effect. retry() runs it again.`;
     throw new StreamResourceError('busy', message, { reason: TOOL_INTERRUPTED });
+  }
+
+  async #wasStarted(call: Call): Promise<boolean> {
+    return !!(await this.#parts.link.address.startedCalls.get(this.#recordName(call)).catch(() => undefined));
+  }
+
+  #recordName({ key, args }: Call): string {
+    const { link, model } = this.#parts;
+    return `${link.id}/${fingerprint([key, args, model.head?.checkpointId ?? ''])}`;
   }
 
   #isAnswered({ key }: Call): boolean {
@@ -171,7 +186,8 @@ export class BrowserTools {
       if (tool) return { ...call, member, run: typeof tool === 'function' ? tool : tool.execute.bind(tool) };
       // A result needs no tool, which may have navigated away from its own page.
       if (recorded) return { ...call, member, run: () => recorded.value };
-      const run = this.ownership.has(interrupt.id) && member.page.hooks?.runnerFor(call);
+      const run =
+        this.ownership.has(interrupt.id) && member.page.hooks?.runnerFor(call, this.ownership.offered.has(call.name));
       if (run) return { ...call, member, run };
     }
     return undefined;

@@ -8,6 +8,8 @@ import type { Parts } from '../parts';
  * of the same name, but shows other rows and another form.
  */
 export class CallOwnership {
+  /** The tools that this tab has named in a run of this thread. It answers their calls even after they have left. */
+  readonly offered = new Set<string>();
   readonly #parts: Parts;
   /** The thread has not been at rest since it was opened, so what waits may be this tab's from before a reload. */
   #isOpening: boolean;

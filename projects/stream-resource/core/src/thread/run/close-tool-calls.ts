@@ -33,10 +33,12 @@ export async function withClosedCalls(
   }
   // Where input replaces the list, apps send all of it.
   if (at >= stored.length) return { ...input, [messagesKey]: withResults(given) };
-  // New input discards the writes of the unfinished step, among which may be the results of calls that had finished.
+  // New input discards the writes of the unfinished step, among which may be calls and their results.
   const writes = isFork(entry) ? [] : pendingWritesOf(model.head);
   const unsaved = new Set(writes.flatMap((write) => toList(write[messagesKey]).map(idOf)));
-  const finished = stored.filter(({ type, id }) => type === 'tool' && id && unsaved.has(id)).map(toWireMessage);
+  const finished = stored
+    .filter(({ type, id, tool_calls }) => (type === 'tool' || tool_calls?.length) && id && unsaved.has(id))
+    .map(toWireMessage);
   const last = [...results].flatMap(([position, missing]) => (position < stored.length ? [] : missing));
   return { ...input, [messagesKey]: [...given.slice(0, at), ...finished, ...last, ...given.slice(at)] };
 }
