@@ -8,7 +8,7 @@ test('tells of a lost connection in plain words, and sends, edits or discards ea
   context,
   page,
 }) => {
-  const unsent = (text: string) => page.locator('sr-question', { hasText: text });
+  const unsent = (text: string) => page.locator('sr-user-message', { hasText: text });
   await chat.openKit({ graph: 'echo' });
   await chat.ask('Hello');
   await context.setOffline(true);

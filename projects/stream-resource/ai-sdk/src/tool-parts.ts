@@ -1,6 +1,6 @@
 import { StreamResourceError } from 'stream-resource';
 import { type ProtocolAnswer, type ProtocolEvent, writeJson } from 'stream-resource/protocol';
-import type { Target, Turn } from './turn';
+import type { Target, SdkTurn } from './turn';
 import { decisionOf } from './ui-messages';
 import { type Chunk, isRecord, type Json, present, type Slot, slotsOf } from './wire';
 
@@ -14,11 +14,11 @@ interface OpenCall {
 
 /** Reads the chunks of tools and approvals. */
 export class ToolParts {
-  readonly #turn: Turn;
+  readonly #turn: SdkTurn;
   /** The calls that have no result, by id. */
   readonly #open = new Map<string, OpenCall>();
 
-  constructor(turn: Turn) {
+  constructor(turn: SdkTurn) {
     this.#turn = turn;
     for (const { toolCalls = [], toolCallId = '' } of turn.earlier) {
       for (const call of toolCalls) for (const slot of slotsOf(call)) this.#open.set(call.id, { slot });

@@ -1,6 +1,6 @@
 import type { ProtocolEvent, ProtocolRun } from 'stream-resource/protocol';
 import { notStarted, ToolParts } from './tool-parts';
-import { type Target, Turn } from './turn';
+import { type Target, SdkTurn } from './turn';
 import { type Chunk, isRecord, type Slot, slotsOf } from './wire';
 
 /** A text or a reasoning part, from its start to its end. */
@@ -13,14 +13,14 @@ interface OpenText {
 
 /** Reads one response's chunks as the events of `defineProtocol()`. */
 export class Translator {
-  readonly #turn: Turn;
+  readonly #turn: SdkTurn;
   readonly #tools: ToolParts;
   readonly #open = { text: new Map<string, OpenText>(), reasoning: new Map<string, OpenText>() };
   /** The UI messages of this turn. */
   readonly #cards = new Map<string, Slot>();
 
   constructor(readonly run: ProtocolRun) {
-    this.#turn = new Turn(run);
+    this.#turn = new SdkTurn(run);
     this.#tools = new ToolParts(this.#turn);
     for (const message of this.#turn.earlier) {
       if (message.role === 'activity') for (const slot of slotsOf(message)) this.#cards.set(message.id, slot);

@@ -13,7 +13,7 @@ export interface Target {
 }
 
 /** The SDK's message for this turn, which a run begins or continues, and the page's messages that it is split into. */
-export class Turn {
+export class SdkTurn {
   /** The page's messages of the turn from before this run. */
   readonly earlier: readonly ProtocolMessage[];
   /** The id of the user's message that it answers. */

@@ -7,13 +7,13 @@ import {
   type ProtocolMessage,
   type ProtocolPart,
 } from 'stream-resource/protocol';
-import { isRecord, type Json, type Slot, slotsOf, type UiMessage, type UiPart } from './wire';
+import { isRecord, type Json, type Slot, slotsOf, type SdkMessage, type UiPart } from './wire';
 
 /** A part with its place, which those that the app has written lack. */
 type Placed = Partial<Slot> & { part: UiPart };
 
-export function toUiMessages(messages: readonly ProtocolMessage[], answers: readonly ProtocolAnswer[]): UiMessage[] {
-  const converted: UiMessage[] = [];
+export function toUiMessages(messages: readonly ProtocolMessage[], answers: readonly ProtocolAnswer[]): SdkMessage[] {
+  const converted: SdkMessage[] = [];
   for (let at = 0; at < messages.length;) {
     const first = at++;
     const { id, role, content, metadata } = messages[first]!;
@@ -34,7 +34,7 @@ export function startsMessage({ role }: ProtocolMessage): boolean {
 }
 
 /** All that the agent has done between two of the user's messages. */
-function turnOf(messages: readonly ProtocolMessage[], answers: readonly ProtocolAnswer[]): UiMessage {
+function turnOf(messages: readonly ProtocolMessage[], answers: readonly ProtocolAnswer[]): SdkMessage {
   const placed: Placed[] = [];
   let latest = -1;
   messages.forEach((message, index) => {

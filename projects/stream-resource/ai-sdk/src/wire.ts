@@ -13,7 +13,7 @@ export interface UiPart extends Json {
   type: string;
 }
 
-export interface UiMessage {
+export interface SdkMessage {
   id: string;
   role: 'system' | 'user' | 'assistant';
   parts: UiPart[];

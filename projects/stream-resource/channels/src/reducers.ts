@@ -10,9 +10,6 @@ export type StateReducer<Value, Update = Value> = BinaryOperator<Value, Update>;
 
 type Removal = { type: 'remove'; id: string };
 
-/** LangGraph's `REMOVE_ALL_MESSAGES`. */
-export const REMOVE_ALL = '__remove_all__';
-
 /**
  * Appends messages. One with a known id replaces that message, `{ type: 'remove', id }` removes it, and with the id
  * `'__remove_all__'` removes all that come before. Messages keep their spelling, and get no id.

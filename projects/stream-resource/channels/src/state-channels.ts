@@ -1,7 +1,7 @@
 import type { StateChannels } from 'stream-resource';
 import { Edges } from './edges';
 import type { StateReducer } from './reducers';
-import { RunFold } from './run-fold';
+import { ChannelFold } from './channel-fold';
 import { Rules } from './rules';
 
 /** For each key of the state that does not just keep the last value: its channel, or its reducer. */
@@ -36,7 +36,7 @@ export function stateChannels<T extends object = Record<string, unknown>>(
       // A joined run is not folded, so it needs none.
       const isWanted = edgesByThread.get(host.model)?.isWorthAskingAgain ?? true;
       if (host.spec && isWanted) edgesByThread.set(host.model, new Edges(host));
-      return new RunFold(host, rules, edgesByThread.get(host.model));
+      return new ChannelFold(host, rules, edgesByThread.get(host.model));
     },
   };
 }

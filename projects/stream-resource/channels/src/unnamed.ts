@@ -1,7 +1,7 @@
 // A node may return a message without an id. The server gives it one, which only a later update or state reveals.
 import { type FoldHost, toList } from 'stream-resource/internal';
-import { fieldsOf, idOf, typeOf } from 'stream-resource/internal/client';
-import { isRemoval, REMOVE_ALL } from './reducers';
+import { fieldsOf, idOf, REMOVE_ALL, typeOf } from 'stream-resource/internal/client';
+import { isRemoval } from './reducers';
 
 /** Lets the messages that are shown without an id keep their keys under the ids that `stored` has in their places. */
 export function keepKeys({ conversation }: FoldHost['model'], stored: unknown): void {

@@ -1,9 +1,8 @@
 import { StreamResourceError } from 'stream-resource';
-import { describe } from 'stream-resource/internal';
+import { describe, type Values } from 'stream-resource/internal';
 import { describeIssues } from 'stream-resource/internal/client';
 import type { PageTool, PageToolSchema } from './tool';
 
-type Values = Record<string, unknown>;
 type SchemaResult = Awaited<ReturnType<PageToolSchema<Values>['~standard']['validate']>>;
 type Checked = { args: Values } | { mismatch: string };
 

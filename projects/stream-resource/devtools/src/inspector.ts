@@ -1,6 +1,6 @@
 import { ChangeDetectionStrategy, Component, computed, effect, input, signal, untracked } from '@angular/core';
 import { type AnyStreamResourceRef, type StreamResourceRef, ɵtracedThreads as tracedThreads } from 'stream-resource';
-import { Fold } from './fold';
+import { Disclosure } from './disclosure';
 import { type LoggedRun, RunLog } from './run-log';
 
 /**
@@ -13,7 +13,7 @@ import { type LoggedRun, RunLog } from './run-log';
  */
 @Component({
   selector: 'sr-inspector',
-  imports: [Fold],
+  imports: [Disclosure],
   changeDetection: ChangeDetectionStrategy.OnPush,
   host: { role: 'region', 'aria-label': 'Inspector', dir: 'ltr', lang: 'en' },
   templateUrl: './inspector.html',

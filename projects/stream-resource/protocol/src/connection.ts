@@ -3,7 +3,7 @@ import { StreamResourceError, type StreamResourceOptions } from 'stream-resource
 import type { ProtocolDefinition } from './definition';
 import { BROWSER_STORAGE, type HttpOptions, SESSIONS, userKeyOf } from './engine';
 import type { Http } from './run/http';
-import { Records } from './store/records';
+import { ThreadRecords } from './store/records';
 import { ThreadStore } from './store/thread-store';
 
 /** What one ref or list has of its protocol, its server and its user's threads. */
@@ -13,7 +13,7 @@ export interface Connection {
   settings: StreamResourceOptions;
   /** Throws once another user has signed in. */
   store(): ThreadStore;
-  storage: Records;
+  storage: ThreadRecords;
 }
 
 /** Few servers send a heartbeat, so a quiet tool gets as long as an outage would. */
@@ -46,7 +46,7 @@ export function connect(
     definition,
     settings,
     http: { ...http, idleMs: settings.reconnect?.giveUpMs ?? GIVE_UP_MS },
-    storage: new Records(threads, format1),
+    storage: new ThreadRecords(threads, format1),
     store() {
       if (!session.signal.aborted && untracked(() => userKeyOf(settings)) === session.userKey) return store;
       throw new StreamResourceError('auth', 'The user has changed.');

@@ -51,9 +51,9 @@ it('leaves Escape to an editor or a form that is open, and keeps what is typed t
   (await all('[data-action=edit]'))[0].click();
   await copilot.close();
   await copilot.open();
-  (await all('sr-question textarea'))[0].focus();
+  (await all('sr-user-message textarea'))[0].focus();
   escape();
-  expect(await all('sr-question textarea')).toEqual([]);
+  expect(await all('sr-user-message textarea')).toEqual([]);
 
   await (
     await ask()

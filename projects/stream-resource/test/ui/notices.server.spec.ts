@@ -13,7 +13,7 @@ it('says that a thread with a bad id does not exist, also after a send, and offe
   });
   await eventually(async () => expect(await texts('h2')).toEqual(['Not found']));
   await chat.send('Hi');
-  await eventually(async () => expect(await texts('sr-question')).toEqual([expect.stringContaining('Not sent')]));
+  await eventually(async () => expect(await texts('sr-user-message')).toEqual([expect.stringContaining('Not sent')]));
   expect(await chat.getError()).toBe(NOT_FOUND);
   expect(await texts('sr-notices [data-action=retry]')).toEqual([]);
   agent.switchThread(null);

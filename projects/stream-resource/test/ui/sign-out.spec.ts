@@ -37,7 +37,7 @@ describe.each([null, 'bob'])('when the user becomes %s, the page holds nothing o
     await run.finish();
     expect(await chat.getAnnouncement()).toBe('SECRET answer');
     for (const action of ['edit', 'rename']) (await all(`[data-action=${action}]`))[0].click();
-    for (const box of ['sr-question textarea', 'sr-composer textarea', '.task input', '.search'])
+    for (const box of ['sr-user-message textarea', 'sr-composer textarea', '.task input', '.search'])
       await type(box, 'SECRET');
     become(next);
     expect(await everything()).not.toContain('SECRET');

@@ -56,9 +56,9 @@ describe('an unsent message', () => {
     await server.settle();
     await send(chat);
     await server.expectNoRun();
-    expect(await texts('sr-question [role=alert]')).toEqual([expect.stringContaining('cancels its request')]);
+    expect(await texts('sr-user-message [role=alert]')).toEqual([expect.stringContaining('cancels its request')]);
     await chat.sendAnyway();
     expect((await server.expectRun()).input).toMatchObject({ messages: [{ content }] });
-    expect(await texts('sr-question [role=alert]')).toEqual([]);
+    expect(await texts('sr-user-message [role=alert]')).toEqual([]);
   });
 });

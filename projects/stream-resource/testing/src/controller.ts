@@ -4,7 +4,7 @@ import { StreamResourceError, type StreamTransport } from 'stream-resource';
 import { OVERRIDES, POLL_NOW, uuid } from 'stream-resource/internal';
 import { assistantMetadata } from 'stream-resource/internal/client';
 import type { AssistantSeed, StoreItemSeed } from './catalog';
-import type { RunRecord } from './run-record';
+import type { TestRunRecord } from './run-record';
 import { overTheWire, type StoredThread, type ThreadSeed, type Values } from './stored-thread';
 import { createTestRun, type TestRun } from './test-run';
 import { TestServer } from './test-server';
@@ -157,14 +157,14 @@ class Controller extends StreamResourceTestingController {
     if (problems) throw new Error(problems.trim());
   }
 
-  async #find(match: RunMatcher | undefined): Promise<RunRecord[]> {
+  async #find(match: RunMatcher | undefined): Promise<TestRunRecord[]> {
     await this.settle();
-    const matches = (run: RunRecord): boolean =>
+    const matches = (run: TestRunRecord): boolean =>
       typeof match === 'function' ? match(this.#play(run)) : !match || match === run.body.assistant_id;
     return this.server.runs.filter((run) => !run.isExpected && matches(run));
   }
 
-  #play(run: RunRecord): TestRun {
+  #play(run: TestRunRecord): TestRun {
     return createTestRun(run, () => this.settle());
   }
 }
@@ -173,7 +173,7 @@ function describeMatch(match: RunMatcher | undefined): string {
   return typeof match === 'function' ? ' that matches' : match ? ` of "${match}"` : '';
 }
 
-function list(heading: string, runs: readonly RunRecord[]): string {
+function list(heading: string, runs: readonly TestRunRecord[]): string {
   const lines = runs.map(
     ({ body }) => `\n  ${body.assistant_id} ${JSON.stringify(body.command ?? body.input ?? null)}`,
   );

@@ -13,7 +13,7 @@ const ASKED_FOR_AS: Partial<Values> = {
 };
 
 /** A run on the test server: its events so far, and what it has stored. */
-export class RunRecord {
+export class TestRunRecord {
   readonly id = uuid();
   status = 'running';
   /** A test has taken it with `expectRun()`. */

@@ -1,6 +1,6 @@
 import type { TokenUsage } from 'stream-resource';
 import { uuid } from 'stream-resource/internal';
-import type { RunRecord } from './run-record';
+import type { TestRunRecord } from './run-record';
 import { NODE, type Values } from './stored-thread';
 
 interface Answer {
@@ -14,14 +14,14 @@ interface Answer {
 /** Streams the messages of the root graph or of a sub-agent, and holds them until their step ends. */
 export class Speaker {
   node = NODE;
-  readonly #run: RunRecord;
+  readonly #run: TestRunRecord;
   readonly #path: string;
   readonly #name: string | undefined;
   #answer: Answer | undefined;
   #step = 1;
 
   /** @param path A sub-agent's, as `node:taskId`. */
-  constructor(run: RunRecord, path = '', name?: string) {
+  constructor(run: TestRunRecord, path = '', name?: string) {
     this.#run = run;
     this.#path = path;
     this.#name = name;

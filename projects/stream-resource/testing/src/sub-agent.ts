@@ -1,6 +1,6 @@
 import { toList, uuid } from 'stream-resource/internal';
 import { toMessage } from 'stream-resource/internal/client';
-import type { RunRecord } from './run-record';
+import type { TestRunRecord } from './run-record';
 import { Speaker } from './speaker';
 import type { Task, Values } from './stored-thread';
 
@@ -8,13 +8,13 @@ import type { Task, Values } from './stored-thread';
 export class SubAgent {
   readonly speaker: Speaker;
   readonly taskId: string;
-  readonly #run: RunRecord;
+  readonly #run: TestRunRecord;
   readonly #toolCallId: string;
   /** The call's place among those of its message. */
   readonly #index: number;
   #messages: unknown[];
 
-  constructor(run: RunRecord, toolCallId: string, label: string | undefined) {
+  constructor(run: TestRunRecord, toolCallId: string, label: string | undefined) {
     const { messagesKey, checkpoints } = run.thread;
     const isIt = ({ id }: { id?: string }): boolean => id === toolCallId;
     const calls = toList(run.values[messagesKey])

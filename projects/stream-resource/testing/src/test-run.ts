@@ -1,7 +1,7 @@
 import type { RunBody, StreamEvent } from 'stream-resource';
 import { toList, uuid } from 'stream-resource/internal';
 import { createEventReader, toWireMessage } from 'stream-resource/internal/client';
-import type { RunRecord } from './run-record';
+import type { TestRunRecord } from './run-record';
 import { pageIn, resumeIn } from './run-request';
 import { Speaker } from './speaker';
 import type { Values } from './stored-thread';
@@ -82,7 +82,7 @@ export interface TestSubAgent extends Speech {
 
 type Play = (action: () => void) => Promise<void>;
 
-export function createTestRun(run: RunRecord, settle: () => Promise<void>): TestRun {
+export function createTestRun(run: TestRunRecord, settle: () => Promise<void>): TestRun {
   const { body, thread } = run;
   const { messagesKey } = thread;
   const speaker = new Speaker(run);

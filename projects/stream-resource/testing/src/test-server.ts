@@ -13,7 +13,7 @@ import type {
 } from 'stream-resource';
 import { Catalog } from './catalog';
 import { contains, notFound } from './matching';
-import { RunRecord } from './run-record';
+import { TestRunRecord } from './run-record';
 import { idOf, overTheWire, ThreadRecord, type Values } from './stored-thread';
 
 type RequestOf<Member extends keyof StreamTransport> = Parameters<Required<StreamTransport>[Member]>[0];
@@ -22,7 +22,7 @@ type RequestOf<Member extends keyof StreamTransport> = Parameters<Required<Strea
 export class TestServer implements Required<StreamTransport> {
   /** The least recently updated first. */
   readonly threads = new Map<string, ThreadRecord>();
-  readonly runs: RunRecord[] = [];
+  readonly runs: TestRunRecord[] = [];
   readonly catalog = new Catalog();
   /** Failures that wait for their request. */
   readonly failures: { member: keyof StreamTransport; error: StreamResourceError }[] = [];
@@ -41,9 +41,9 @@ export class TestServer implements Required<StreamTransport> {
     return thread;
   }
 
-  startElsewhere(threadId: string, input: Values | null): RunRecord {
+  startElsewhere(threadId: string, input: Values | null): TestRunRecord {
     const thread = this.#thread({ threadId });
-    const run = new RunRecord(thread, {
+    const run = new TestRunRecord(thread, {
       assistant_id: String(thread.metadata['graph_id'] ?? thread.metadata['assistant_id'] ?? ''),
       input: overTheWire(input),
       config: {},
@@ -60,7 +60,7 @@ export class TestServer implements Required<StreamTransport> {
 
   async *stream(request: RunRequest): AsyncGenerator<StreamEvent> {
     this.#admit('stream');
-    const run = new RunRecord(this.#thread(request), overTheWire(request.body));
+    const run = new TestRunRecord(this.#thread(request), overTheWire(request.body));
     this.runs.push(run);
     request.onOpen(run.id);
     yield* run.read('-1', request.signal);
@@ -172,7 +172,7 @@ export class TestServer implements Required<StreamTransport> {
     return this.threads.get(threadId) ?? notFound(`thread "${threadId}"`);
   }
 
-  #run(request: ThreadRequest & { runId: string }): RunRecord {
+  #run(request: ThreadRequest & { runId: string }): TestRunRecord {
     const thread = this.#thread(request);
     return this.runs.find((run) => run.id === request.runId && run.thread === thread) ?? notFound('such run');
   }

@@ -1,29 +1,29 @@
 import type { BaseMessage, MessageVersions } from 'stream-resource/internal';
 import { isEqual } from 'stream-resource/internal/client';
-import type { CheckpointTree, TreeNode } from './checkpoint-tree';
+import type { CheckpointTree, CheckpointNode } from './checkpoint-tree';
 import { addToGroup } from './groups';
 
 /** Where a message entered the thread: the oldest checkpoint that holds it, and its position there. */
-export interface Entry {
-  node: TreeNode;
+export interface MessagePlace {
+  node: CheckpointNode;
   at: number;
   /** How many messages the checkpoint adds before it. */
   offset: number;
 }
 
 /** A checkpoint that adds messages in the same place as another, and how many of its first ones are the same. */
-type Rival = [node: TreeNode, common: number];
+type Rival = [node: CheckpointNode, common: number];
 
 /** Relates the messages that are shown to the tree of checkpoints. Immutable, and worked out on first use. */
 export class Branches {
-  #entries: Map<string | number, Entry> | undefined;
+  #entries: Map<string | number, MessagePlace> | undefined;
   #positions: Map<string, number> | undefined;
   #repeatedIds: Set<string | undefined> | undefined;
   #abandoned: MessageVersions | undefined;
   #earlier: { base: readonly BaseMessage[]; keys: Set<string> } | undefined;
   #turnStarts: number[] | undefined;
   readonly #knownTurns = new Map<number, boolean>();
-  readonly #rivals = new Map<TreeNode, Rival[]>();
+  readonly #rivals = new Map<CheckpointNode, Rival[]>();
   /** By position: the versions that an answer hands on to the next message of its turn. */
   readonly #handedOn = new Map<number, MessageVersions | undefined>();
   readonly #versions = new Map<string, MessageVersions>();
@@ -31,12 +31,12 @@ export class Branches {
   constructor(
     readonly tree: CheckpointTree,
     /** The newest checkpoint of what is shown. */
-    readonly tip: TreeNode | undefined,
+    readonly tip: CheckpointNode | undefined,
     readonly committed: readonly BaseMessage[],
   ) {}
 
   /** `undefined` if the message is in no checkpoint, or its place is further back than what is loaded. */
-  entryOf(key: string): Entry | undefined {
+  entryOf(key: string): MessagePlace | undefined {
     const position = this.#positionOf(key);
     if (!this.#entries) {
       this.#entries = new Map();
@@ -59,7 +59,7 @@ export class Branches {
     return this.#knownTurns.get(at)!;
   }
 
-  #knowsTurn(at: number, tip: TreeNode): boolean {
+  #knowsTurn(at: number, tip: CheckpointNode): boolean {
     const { tree } = this;
     const question = this.committed[at];
     const entry = question && this.entryOf(question.key);
@@ -124,10 +124,10 @@ export class Branches {
     return versions && versions.branches.length > 1 ? versions : undefined;
   }
 
-  #around({ node, at, offset }: Entry): MessageVersions {
-    const nthIn = (adding: TreeNode, nth: number): BaseMessage | undefined =>
+  #around({ node, at, offset }: MessagePlace): MessageVersions {
+    const nthIn = (adding: CheckpointNode, nth: number): BaseMessage | undefined =>
       adding.messages[this.tree.addedBy(adding)[nth]!];
-    const agree = (a: TreeNode, b: TreeNode, nth: number): boolean =>
+    const agree = (a: CheckpointNode, b: CheckpointNode, nth: number): boolean =>
       a === b || isSameMessage(nthIn(a, nth), nthIn(b, nth));
     if (!this.#rivals.has(node)) {
       const rivals = this.#firstAdding(this.tree.get(node.parentId), node).map((rival): Rival => {
@@ -138,7 +138,7 @@ export class Branches {
     }
     // One input can hold several messages. Its versions belong to the first that differs.
     const rivals = this.#rivals.get(node)!.flatMap(([rival, common]) => (common < offset ? [] : rival));
-    const versions: TreeNode[] = [];
+    const versions: CheckpointNode[] = [];
     const placesById = new Map<string | undefined, number[]>();
     for (const rival of rivals) {
       const id = nthIn(rival, offset)?.id;
@@ -154,7 +154,7 @@ export class Branches {
   }
 
   /** The latest branch, if it ends where this checkpoint adds an answer, as after a regeneration that was stopped. */
-  #latestBeside(node: TreeNode): string[] {
+  #latestBeside(node: CheckpointNode): string[] {
     const latest = this.tree.nodes.at(-1)!;
     return this.#forkPoint(latest) === this.#forkPoint(this.tree.get(node.parentId)) ? [latest.id] : [];
   }
@@ -166,10 +166,10 @@ export class Branches {
   }
 
   /** The checkpoints, oldest first, that add the next message after those of `from`, on any branch. */
-  #firstAdding(from: TreeNode | undefined, fallback?: TreeNode): TreeNode[] {
+  #firstAdding(from: CheckpointNode | undefined, fallback?: CheckpointNode): CheckpointNode[] {
     const top = this.#forkPoint(from);
     if (!top) return fallback ? [fallback] : [];
-    const found: TreeNode[] = [];
+    const found: CheckpointNode[] = [];
     for (const open = [...this.tree.childrenOf(top.id)]; open.length;) {
       const node = open.pop()!;
       if (this.tree.addedBy(node).length) found.push(node);
@@ -179,7 +179,7 @@ export class Branches {
   }
 
   /** The oldest loaded checkpoint with the same messages as this one. Edits of one message fork anywhere below it. */
-  #forkPoint(from: TreeNode | undefined): TreeNode | undefined {
+  #forkPoint(from: CheckpointNode | undefined): CheckpointNode | undefined {
     let top = from;
     for (let steps = this.tree.nodes.length; top && steps-- && !this.tree.addedBy(top).length;) {
       const parent = this.tree.get(top.parentId);

@@ -1,6 +1,6 @@
 import { type BaseMessage, isRecord, type MessageToolCall } from 'stream-resource/internal';
 import { addToGroup, setMember } from './groups';
-import type { Link, Scope } from './scope';
+import type { CallLink, Scope } from './scope';
 import { openCallsOf } from './tool-calls';
 
 /** The calls that a subgraph may serve, and those calls by their id, their name and each text among their arguments. */
@@ -20,7 +20,7 @@ export class CallLinks {
   }
 
   /** Call it again whenever the subgraph's status changes. */
-  link(scope: Scope, link: Link | undefined): void {
+  link(scope: Scope, link: CallLink | undefined): void {
     const key = (): string => `${ownerAround(scope)}|${scope.link?.call?.id}`;
     setMember(this.#serving, key(), scope, false);
     scope.link = link;
@@ -31,7 +31,7 @@ export class CallLinks {
     this.#serving.clear();
   }
 
-  guess(scope: Scope, hasSnapshot: boolean): Link | undefined {
+  guess(scope: Scope, hasSnapshot: boolean): CallLink | undefined {
     const { name, own, values, transcript } = scope;
     const { all, byText } = this.#callsAround(scope);
     // A subgraph that is a node of its own is handed the conversation; a tool hands it a task.
@@ -59,7 +59,7 @@ export class CallLinks {
   }
 
   /** A call that the server has named. A run that is joined late replays sub-agents whose calls have their results. */
-  callWithId(scope: Scope, id: string): Link['call'] {
+  callWithId(scope: Scope, id: string): CallLink['call'] {
     const has = (call: MessageToolCall): boolean => call.id === id;
     const calls =
       this.#callsAround(scope).byText.get(id) ??
@@ -93,7 +93,7 @@ function messagesAround({ outer, inherited }: Scope): readonly BaseMessage[] {
   return outer?.messages ?? inherited.messages;
 }
 
-function names(call: Link['call'], agent: string | undefined): boolean {
+function names(call: CallLink['call'], agent: string | undefined): boolean {
   return stringsIn([call?.name, call?.args]).includes(agent!);
 }
 

@@ -6,7 +6,7 @@ import type { Committed } from './scope';
 import { Transcript } from './transcript';
 
 /** A loaded checkpoint. */
-export interface TreeNode extends Snapshot {
+export interface CheckpointNode extends Snapshot {
   id: string;
   messages: BaseMessage[];
   /** For `history()`, with our messages in its values. */
@@ -21,18 +21,18 @@ export interface TreeNode extends Snapshot {
 export interface Timeline {
   tree: CheckpointTree;
   /** The newest checkpoint of what is shown, once the tree reaches it. */
-  tip: TreeNode | undefined;
+  tip: CheckpointNode | undefined;
 }
 
 /** The checkpoints loaded so far, of all branches. Unless bridged, they are an unbroken stretch of the newest. Immutable. */
 export class CheckpointTree {
   readonly #positions: Map<string | undefined, number>;
-  readonly #children = new Map<string | undefined, TreeNode[]>();
-  readonly #leaves = new Map<TreeNode, TreeNode>();
+  readonly #children = new Map<string | undefined, CheckpointNode[]>();
+  readonly #leaves = new Map<CheckpointNode, CheckpointNode>();
 
   constructor(
     /** Oldest first. */
-    readonly nodes: readonly TreeNode[] = [],
+    readonly nodes: readonly CheckpointNode[] = [],
     /** Nothing older is left on the server. */
     readonly isComplete = false,
   ) {
@@ -46,37 +46,37 @@ export class CheckpointTree {
     }
   }
 
-  get(id: string | undefined): TreeNode | undefined {
+  get(id: string | undefined): CheckpointNode | undefined {
     return this.nodes[this.#positions.get(id)!];
   }
 
-  oldestFirst(nodes: TreeNode[]): TreeNode[] {
+  oldestFirst(nodes: CheckpointNode[]): CheckpointNode[] {
     return nodes.sort((a, b) => this.#positions.get(a.id)! - this.#positions.get(b.id)!);
   }
 
-  childrenOf(id: string | undefined): readonly TreeNode[] {
+  childrenOf(id: string | undefined): readonly CheckpointNode[] {
     return this.#children.get(id) ?? [];
   }
 
   /** The newest checkpoint that descends from this one. */
-  leafOf(node: TreeNode): TreeNode {
+  leafOf(node: CheckpointNode): CheckpointNode {
     return this.#leaves.get(node) ?? node;
   }
 
   /** The loaded ancestors of a checkpoint and itself, oldest first. */
-  pathTo(tip: TreeNode | undefined): TreeNode[] {
-    const path: TreeNode[] = [];
+  pathTo(tip: CheckpointNode | undefined): CheckpointNode[] {
+    const path: CheckpointNode[] = [];
     for (let node = tip; node && path.length < this.nodes.length; node = this.get(node.parentId)) path.push(node);
     return path.reverse();
   }
 
   /** Whether the checkpoint's parent is loaded, or it has none to load. */
-  isRooted(node: TreeNode): boolean {
+  isRooted(node: CheckpointNode): boolean {
     return !node.parentId || this.isComplete || !!this.get(node.parentId);
   }
 
   /** The positions of the messages that first appear in a checkpoint. None while its parent is still to be loaded. */
-  addedBy(node: TreeNode): readonly number[] {
+  addedBy(node: CheckpointNode): readonly number[] {
     if (node.added || !this.isRooted(node)) return node.added ?? [];
     const before = this.get(node.parentId)?.messages ?? [];
     const isAppended = before.every((message, at) => message === node.messages[at]);
@@ -106,22 +106,22 @@ export class CheckpointTree {
    *
    * @param outline Oldest first. No fork starts or ends in its gaps.
    */
-  bridgedTo(outline: readonly TreeNode[]): CheckpointTree {
+  bridgedTo(outline: readonly CheckpointNode[]): CheckpointTree {
     const older = this.isComplete ? [] : outline.filter(({ id }) => !this.get(id));
     if (!older.length) return this;
     const nodes = [...older, ...this.nodes];
     const ids = new Set(nodes.map(({ id }) => id));
-    const hasParent = ({ parentId }: TreeNode): boolean => !parentId || ids.has(parentId);
+    const hasParent = ({ parentId }: CheckpointNode): boolean => !parentId || ids.has(parentId);
     if (!this.nodes.slice(1).every(hasParent)) return this;
-    const bridge = (node: TreeNode, at: number): TreeNode =>
+    const bridge = (node: CheckpointNode, at: number): CheckpointNode =>
       hasParent(node) ? node : { ...node, parentId: nodes[at - 1]?.id, added: undefined, isBridged: true };
     return new CheckpointTree(nodes.map(bridge), true);
   }
 
   /** Each checkpoint holds the whole state, so it shares what it can with its nearest relative. */
-  #read(states: readonly Snapshot[], previous: TreeNode | undefined, live: Conversation): TreeNode[] {
+  #read(states: readonly Snapshot[], previous: CheckpointNode | undefined, live: Conversation): CheckpointNode[] {
     const { messagesKey, keys } = live;
-    const read = new Map<string | undefined, TreeNode>();
+    const read = new Map<string | undefined, CheckpointNode>();
     const rawIn = (values: Values): readonly unknown[] => toList(values[messagesKey]);
     return states.flatMap((given) => {
       const { checkpointId: id, parentId } = given;

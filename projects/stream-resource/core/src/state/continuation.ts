@@ -1,10 +1,10 @@
 // Which chunks make one message, where their ids do not say.
 import { asString, toList, type Values } from 'stream-resource/internal';
 import { isEqual } from 'stream-resource/internal/client';
-import type { Draft, Source } from './draft';
+import type { Draft, DraftSource } from './draft';
 
 /** Whether a chunk with an id that is not known yet, or with none, belongs to the task's latest message. */
-export function continues(latest: Draft, chunk: Values, source: Source): boolean {
+export function continues(latest: Draft, chunk: Values, source: DraftSource): boolean {
   const id = asString(chunk['id']);
   const position = chunk['chunk_position'];
   if (latest.type !== 'ai' || position === 'first') return false;
@@ -22,7 +22,7 @@ export function continues(latest: Draft, chunk: Values, source: Source): boolean
 }
 
 /** Whether it is a chunk under a provider's id. Some make one for each chunk, while LangChain's own name the call. */
-export function isPiece(chunk: Values, source: Source): boolean {
+export function isPiece(chunk: Values, source: DraftSource): boolean {
   return source.fromModel && !!chunk['tool_call_chunks'] && !/^(lc_)?run-/.test(asString(chunk['id']) ?? 'run-');
 }
 

@@ -3,7 +3,7 @@ import { hasMedia } from 'stream-resource/internal/client';
 import { Chunks } from './chunks';
 
 /** The task that wrote a message. */
-export interface Source {
+export interface DraftSource {
   origin: MessageOrigin;
   /** The task's own path, which ends in its `node:taskId`. */
   task: string;
@@ -52,12 +52,12 @@ export class Draft {
   constructor(
     public key: string,
     readonly type: BaseMessage['type'],
-    readonly source?: Source,
+    readonly source?: DraftSource,
   ) {
     this.rank = source?.rank ?? '';
   }
 
-  static of(message: BaseMessage, source?: Source): Draft {
+  static of(message: BaseMessage, source?: DraftSource): Draft {
     const draft = new Draft(message.key, message.type, source);
     if (message.id) draft.ids.push(message.id);
     draft.replace(message);

@@ -1,9 +1,9 @@
 import type { BaseMessage } from 'stream-resource/internal';
-import { Draft, type Source } from './draft';
+import { Draft, type DraftSource } from './draft';
 import { addToGroup } from './groups';
 import type { Keys } from './keys';
 
-interface Entry {
+interface KeptRow {
   draft: Draft;
   /** The keys of the committed messages on either side. They tell its place, and its branch. */
   after: string | undefined;
@@ -23,16 +23,16 @@ export type MessageName = Pick<BaseMessage, 'key' | 'id'>;
 export interface PlacedRow {
   message: BaseMessage;
   ids: readonly string[];
-  source?: Source | undefined;
+  source?: DraftSource | undefined;
   after?: Neighbour | undefined;
   before?: Neighbour | undefined;
 }
 
 /** Messages that the server never stored but the user saw or typed. They stay in their place. */
 export class Kept {
-  #entries: Entry[] = [];
-  #merged: { committed: BaseMessage[]; entries: Entry[]; messages: BaseMessage[] } | undefined;
-  #listed: { entries: Entry[]; trailing: readonly Draft[]; drafts: Draft[]; keys: Set<string> } | undefined;
+  #entries: KeptRow[] = [];
+  #merged: { committed: BaseMessage[]; entries: KeptRow[]; messages: BaseMessage[] } | undefined;
+  #listed: { entries: KeptRow[]; trailing: readonly Draft[]; drafts: Draft[]; keys: Set<string> } | undefined;
 
   /** Input that has no place in the conversation yet. It shows after all else, until the user sends more. */
   trailing: readonly Draft[] = [];
@@ -61,7 +61,7 @@ export class Kept {
     const [ids, gapAfter] = [keys.ids, gapsIn(committed)];
     const named = (key: string | undefined): Neighbour | undefined =>
       key ? { id: ids.get(key), at: gapAfter(key) - 1 } : undefined;
-    const rowOf = ({ draft: { message, ids, source }, after, before }: Entry): PlacedRow => ({
+    const rowOf = ({ draft: { message, ids, source }, after, before }: KeptRow): PlacedRow => ({
       message,
       ids: [...ids],
       source,
@@ -80,7 +80,7 @@ export class Kept {
       named && (named.id ? keys.of(named.id) : (committed[named.at]?.key ?? keys.mint()));
     const stored = new Set(committed.map(({ id }) => id));
     const gapAfter = gapsIn(committed);
-    const entries: Entry[] = [];
+    const entries: KeptRow[] = [];
     const trailing: Draft[] = [];
     for (const row of rows) {
       const draft = Draft.of(row.message, row.source);
@@ -175,7 +175,7 @@ function gapsIn(committed: readonly BaseMessage[]): GapAfter {
 }
 
 /** How many committed messages stand before it, or -1 if it belongs to another branch. */
-function gapOf({ after, before }: Entry, committed: readonly BaseMessage[], gapAfter: GapAfter): number {
+function gapOf({ after, before }: KeptRow, committed: readonly BaseMessage[], gapAfter: GapAfter): number {
   const gap = gapAfter(after);
   return gap >= 0 && committed[gap]?.key === before ? gap : -1;
 }

@@ -1,5 +1,5 @@
 import type { Writer } from 'stream-resource/internal';
-import type { Source } from './draft';
+import type { DraftSource } from './draft';
 
 const ROOT: readonly string[] = /* @__PURE__ */ Object.freeze([]);
 
@@ -13,7 +13,7 @@ export function lastStep(path: string): { parent: string; name: string; taskId: 
   return { parent, name, taskId };
 }
 
-export function sourceOf(writer: Writer, runId: string | null, inTool: boolean): Source {
+export function sourceOf(writer: Writer, runId: string | null, inTool: boolean): DraftSource {
   const { node, path, task, tags, fanOut, fromModel } = writer;
   const namespace = namespaceOf(path);
   const rootNode = namespace[0]?.split(':')[0] ?? node;

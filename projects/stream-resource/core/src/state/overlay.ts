@@ -1,7 +1,7 @@
 import { asString, type BaseMessage, type Values } from 'stream-resource/internal';
 import { toMessage, typeOf } from 'stream-resource/internal/client';
 import { continues, isChunk, isPiece, namesCall } from './continuation';
-import { Draft, type Source } from './draft';
+import { Draft, type DraftSource } from './draft';
 import { Kept } from './kept';
 import type { Keys } from './keys';
 import { type NodeOutput, TaskDrafts } from './task-drafts';
@@ -56,7 +56,7 @@ export class Overlay {
   }
 
   /** Takes a chunk or a whole message. Returns the drafts that have just appeared. */
-  receive(raw: Values, source: Source, writer: unknown, committed: Transcript, isWhole: boolean): Draft[] {
+  receive(raw: Values, source: DraftSource, writer: unknown, committed: Transcript, isWhole: boolean): Draft[] {
     const id = asString(raw['id']);
     if (typeOf(raw) === 'remove' || (id && this.#isRepeat(id, source, committed))) return [];
     const known = this.#byId.get(id);
@@ -108,7 +108,7 @@ export class Overlay {
     if (mayBeStored) this.#unconfirmed = left;
   }
 
-  #start(type: BaseMessage['type'], source: Source, paused: Draft | undefined): Draft {
+  #start(type: BaseMessage['type'], source: DraftSource, paused: Draft | undefined): Draft {
     const draft = new Draft(this.#keys.mint(), type, source);
     this.add(draft, paused && this.live.indexOf(paused));
     if (paused) this.remove((old) => old === paused);
@@ -132,7 +132,7 @@ export class Overlay {
   }
 
   /** A node that returns a message sends it again, though another task or an earlier run has written it. */
-  #isRepeat(id: string, source: Source, committed: Transcript): boolean {
+  #isRepeat(id: string, source: DraftSource, committed: Transcript): boolean {
     if (committed.indexOf(id) >= 0 || this.#handedOver.has(id)) return true;
     const known = this.#byId.get(id);
     if (known) return known.source?.task !== source.task && (!known.isPaused || isRestated(known, source));
@@ -140,7 +140,7 @@ export class Overlay {
   }
 
   /** Returns the message's draft if that has just appeared. */
-  #take(raw: Values, source: Source, writer: unknown, isWhole: boolean): Draft | undefined {
+  #take(raw: Values, source: DraftSource, writer: unknown, isWhole: boolean): Draft | undefined {
     const id = asString(raw['id']);
     const type = typeOf(raw) as BaseMessage['type'];
     const known = this.#byId.get(id);
@@ -187,12 +187,12 @@ export class Overlay {
   }
 }
 
-function isRestated(draft: Draft, source: Source): boolean {
+function isRestated(draft: Draft, source: DraftSource): boolean {
   return !!draft.source?.fromModel && !source.fromModel;
 }
 
 /** Some servers type a whole message as they do a chunk. What came before it tells. */
-function write(draft: Draft, raw: Values, source: Source, writer: unknown): void {
+function write(draft: Draft, raw: Values, source: DraftSource, writer: unknown): void {
   if (isRestated(draft, source) || (draft.isChunked && !isChunk(raw))) {
     return draft.replace(toMessage(raw, draft.key, 'done', source.origin));
   }

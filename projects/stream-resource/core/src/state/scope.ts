@@ -22,7 +22,7 @@ export interface Committed {
 }
 
 /** The tool call that a subgraph serves. */
-export interface Link {
+export interface CallLink {
   call: Partial<MessageToolCall> | undefined;
   /** The server has said so. Otherwise it is a guess, which later events may correct. */
   isSure: boolean;
@@ -41,7 +41,7 @@ export class Scope implements Committed {
   readonly inner: Scope[] = [];
   status: NodeStatus = 'running';
   /** Set if a tool has started it. */
-  link: Link | undefined;
+  link: CallLink | undefined;
   /** The name of its agent, as its events give it. */
   agent: string | undefined;
   readonly #calls = new ToolCalls();

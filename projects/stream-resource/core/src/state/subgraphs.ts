@@ -5,7 +5,7 @@ import { CallLinks, ownerAround } from './call-links';
 import { addToGroup, setMember } from './groups';
 import type { Keys } from './keys';
 import { lastStep } from './namespace';
-import { type Committed, type Link, Scope } from './scope';
+import { type Committed, type CallLink, Scope } from './scope';
 import type { Annotate } from './tool-calls';
 
 /** The interrupts that a ref shows. */
@@ -155,13 +155,13 @@ export class Subgraphs {
     for (const inner of scope.inner) if (inner.status === 'running') this.#end(inner, status);
   }
 
-  #link(scope: Scope, link: Link | undefined): void {
+  #link(scope: Scope, link: CallLink | undefined): void {
     this.#links.link(scope, link);
     scope.touch();
   }
 
   /** A sub-agent that was wrongly taken for this call's gets the call that this one had. */
-  #reassign(scope: Scope, link: Link): void {
+  #reassign(scope: Scope, link: CallLink): void {
     for (const other of this.#links.serving(ownerAround(scope), link.call?.id)) {
       if (other !== scope && !other.link!.isSure) this.#link(other, { call: scope.link?.call, isSure: false });
     }

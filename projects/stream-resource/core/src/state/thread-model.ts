@@ -20,7 +20,7 @@ import {
 } from 'stream-resource/internal/client';
 import { adoptSubgraphs } from './adopt-subgraphs';
 import { Conversation } from './conversation';
-import type { Draft, Source } from './draft';
+import type { Draft, DraftSource } from './draft';
 import { lastStep, sourceOf } from './namespace';
 import { Nodes } from './nodes';
 import type { RunFacts, RunStart } from './run-facts';
@@ -29,7 +29,7 @@ import { Subgraphs } from './subgraphs';
 import { outputOf } from './task-drafts';
 
 /** `tokens`: a draft has grown, and nothing else has changed. `urgent`: it should not wait for the throttle. */
-export type Change = 'tokens' | 'other' | 'urgent';
+export type ViewChange = 'tokens' | 'other' | 'urgent';
 
 /** Each publish costs as much as its step is large, so only a step's first messages skip the throttle. */
 const URGENT_DRAFTS = 16;
@@ -92,7 +92,7 @@ export class ThreadModel {
     this.#run.runId = runId;
   }
 
-  apply(event: AgentEvent): Change {
+  apply(event: AgentEvent): ViewChange {
     if (event.type === 'token' && this.conversation.overlay.extend(event.message, event.writer)) return 'tokens';
     const { snapshots, catchesUp, isStateless, isPaused } = this.#run;
     if (!snapshots && !catchesUp && !isStateless && /^(token|message|update|interrupt)$/.test(event.type)) {
@@ -105,7 +105,7 @@ export class ThreadModel {
   }
 
   /** A root snapshot. It ends the step's overlay, or with `ends` only that part of it. */
-  snapshot(values: Values, ends?: (source: Source) => boolean): void {
+  snapshot(values: Values, ends?: (source: DraftSource) => boolean): void {
     const { conversation } = this;
     const run = this.#run;
     if (this.#passesOverRepeat(values)) return;

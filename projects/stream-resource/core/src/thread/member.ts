@@ -16,7 +16,7 @@ import type { Entry } from './outbox/entry';
 import type { ThreadView } from './thread-view';
 
 /** The events that refs are told of. */
-export type News = Extract<AgentEvent, { type: 'custom' | 'update' }>;
+export type RunNotice = Extract<AgentEvent, { type: 'custom' | 'update' }>;
 
 /** Something to tell a ref once its signals have changed. */
 export type Notice =
@@ -24,7 +24,7 @@ export type Notice =
   /** The server has no such thread, or does not let this user read it. */
   | { type: 'refused' }
   | { type: 'finish'; outcome: RunOutcome }
-  | News;
+  | RunNotice;
 
 /** A ref on one thread. The ref makes a new one each time that it opens a thread. */
 export interface Member {

@@ -1,5 +1,5 @@
 import type { StreamEvent } from 'stream-resource/internal';
-import type { Change } from '../state/thread-model';
+import type { ViewChange } from '../state/thread-model';
 import type { Member, Notice, Platform } from './member';
 import type { Outbox } from './outbox/outbox';
 import type { ThreadView } from './thread-view';
@@ -20,7 +20,7 @@ export class Publisher {
   #notices: Notice[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
   /** The most that has changed since the last publish. */
-  #change: Change | undefined;
+  #change: ViewChange | undefined;
 
   constructor(platform: Platform, outbox: Outbox, view: () => ThreadView) {
     this.#platform = platform;
@@ -82,7 +82,7 @@ export class Publisher {
   }
 
   /** Publishes at once if nothing has been for a while, and otherwise when that while is over. */
-  throttled(change: Change = 'other'): void {
+  throttled(change: ViewChange = 'other'): void {
     if (change !== 'tokens' || !this.#change) this.#change = change;
     if (this.#timer === undefined || change === 'urgent') this.#flush();
   }

@@ -20,7 +20,7 @@ import {
 import { recordEnding, refuse } from './outcomes';
 import type { Parts } from './parts';
 import { Announcer } from './run/announcer';
-import { BrowserTools } from './run/browser-tools';
+import { BrowserToolCalls } from './run/browser-tools';
 import { cancelSubmission } from './run/cancel';
 import type { Ending, Job, JobContext, StopAction } from './run/job';
 import { Precedent } from './run/precedent';
@@ -52,7 +52,7 @@ export class Scheduler {
       ...parts,
       announcer: new Announcer(),
       precedent: new Precedent(),
-      tools: new BrowserTools(parts),
+      tools: new BrowserToolCalls(parts),
       refresh: () => host.refresh('resolving'),
       settle: (ending) => this.#settle(ending, false),
       postpone: (conflict) => {

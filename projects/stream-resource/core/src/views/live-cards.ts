@@ -6,7 +6,7 @@ import type { Parts } from '../thread/parts';
 import { applyWrite, type Card, cardsIn, type UiWrite, uiWritesIn } from './ui-events';
 
 /** What one run has pushed and removed. */
-interface Overlay {
+interface CardOverlay {
   /** `undefined` for a card that was removed. */
   cards: Map<string, Card | undefined>;
   /** Set once the run has paused, stopped or failed with writes that the server never stored. */
@@ -17,7 +17,7 @@ interface Overlay {
 export class LiveCards {
   readonly #parts: Parts;
   readonly #stateKey: string;
-  readonly #overlay = signal<Overlay>({ cards: new Map() });
+  readonly #overlay = signal<CardOverlay>({ cards: new Map() });
   /** The owning message of each card that was seen live, since the server's reducer forgets it at a merge. */
   readonly #owners = new Map<string, string | undefined>();
   #parsed: { raw: unknown; cards: Map<string, Card> } | undefined;
@@ -46,7 +46,7 @@ export class LiveCards {
   }
 
   /** What a run left behind goes with the next run, whose nodes push it anew, and stays on its own branch. */
-  #current(runId: string | null, branch: string): Overlay['cards'] {
+  #current(runId: string | null, branch: string): CardOverlay['cards'] {
     const { cards, leftBy } = this.#overlay();
     return !leftBy || ((runId ?? leftBy.runId) === leftBy.runId && branch === leftBy.branch) ? cards : new Map();
   }

@@ -1,6 +1,6 @@
-import type { Values } from '../protocol/json';
-import type { NodeStatus } from '../protocol/progress';
-import type { Interrupt } from '../protocol/wire';
+import type { Values } from '../common/json';
+import type { NodeStatus } from '../common/progress';
+import type { Interrupt } from '../common/wire';
 
 /** The task that writes a message. Give every token of one model call the same object, which keeps them cheap. */
 export interface Writer {

@@ -1,7 +1,7 @@
-import type { StreamResourceError } from '../protocol/error';
-import type { Values } from '../protocol/json';
-import type { BaseMessage } from '../protocol/messages';
-import type { Interrupt, StreamEvent } from '../protocol/wire';
+import type { StreamResourceError } from '../common/error';
+import type { Values } from '../common/json';
+import type { BaseMessage } from '../common/messages';
+import type { Interrupt, StreamEvent } from '../common/wire';
 import type { OpenRequest, PreparedRun, RunReader, RunRecord, RunSpec } from './run';
 import type { Snapshot, Standstill } from './snapshot';
 

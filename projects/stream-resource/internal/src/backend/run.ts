@@ -1,6 +1,6 @@
-import type { Values } from '../protocol/json';
-import type { PageDescription } from '../protocol/page';
-import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
+import type { Values } from '../common/json';
+import type { PageDescription } from '../common/page';
+import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../common/wire';
 import type { AgentEvent, RunEnd } from './agent-event';
 import type { Snapshot } from './snapshot';
 

@@ -1,5 +1,5 @@
-import type { Values } from '../protocol/json';
-import type { Interrupt, ThreadState } from '../protocol/wire';
+import type { Values } from '../common/json';
+import type { Interrupt, ThreadState } from '../common/wire';
 
 /** A thread at one checkpoint. */
 export interface Snapshot {

@@ -1,9 +1,9 @@
 import type { Injector, Signal } from '@angular/core';
-import type { StateChannels } from '../protocol/channels';
-import type { MessageOrigin } from '../protocol/messages';
-import type { RunOutcome } from '../protocol/progress';
-import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../protocol/wire';
-import type { KeyValueStorage } from '../protocol/key-value-storage';
+import type { StateChannels } from '../common/channels';
+import type { MessageOrigin } from '../common/messages';
+import type { RunOutcome } from '../common/progress';
+import type { GotoTarget, MultitaskStrategy, RunConfig, StreamEvent } from '../common/wire';
+import type { KeyValueStorage } from '../common/key-value-storage';
 import type { RequestHeaders } from '../transport/options';
 import type { StreamTransport } from '../transport/stream-transport';
 import type { AgentProtocol } from './protocol';

@@ -1,6 +1,6 @@
 import { DOCUMENT, InjectionToken, type Injector } from '@angular/core';
 import type { Observable } from 'rxjs';
-import { toStreamError } from '../protocol/error';
+import { toStreamError } from '../common/error';
 
 /** The pause between two looks at the server. Provided by `withLiveUpdates()`. */
 export const LIVE_INTERVAL_MS = /* @__PURE__ */ new InjectionToken<number>('stream-resource live interval');

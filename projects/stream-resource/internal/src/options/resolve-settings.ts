@@ -1,6 +1,6 @@
 import { inject, Injector } from '@angular/core';
-import { advise, StreamResourceError } from '../protocol/error';
-import { filterKeys, getOwn, type Values } from '../protocol/json';
+import { advise, StreamResourceError } from '../common/error';
+import { filterKeys, getOwn, type Values } from '../common/json';
 import type { MaybeSignal } from './options';
 import { CONFIG, OVERRIDES, type Settings } from './tokens';
 

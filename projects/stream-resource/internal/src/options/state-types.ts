@@ -1,5 +1,5 @@
-import type { BaseMessage, MessageInput } from '../protocol/messages';
-import type { ToolCall } from '../protocol/progress';
+import type { BaseMessage, MessageInput } from '../common/messages';
+import type { ToolCall } from '../common/progress';
 
 /** The types of what passes between the page and the graph, beside its state. Name only those that you use. */
 export interface StreamTypes {

@@ -1,5 +1,5 @@
 import { type EnvironmentProviders, InjectionToken, type Provider } from '@angular/core';
-import type { Values } from '../protocol/json';
+import type { Values } from '../common/json';
 import type { ConnectionOptions, StreamResourceOptions } from './options';
 
 /** Options that a provider can give for all refs, or for those of one assistant. */

@@ -1,4 +1,4 @@
-import { advise, describe, StreamResourceError, type StreamResourceErrorCode } from '../protocol/error';
+import { advise, describe, StreamResourceError, type StreamResourceErrorCode } from '../common/error';
 import { redact } from './redact';
 
 const HTML_PAGE = 'an HTML page';

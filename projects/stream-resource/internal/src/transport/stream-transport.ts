@@ -1,4 +1,4 @@
-import type { RunBody, RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../protocol/wire';
+import type { RunBody, RunInfo, StreamEvent, ThreadInfo, ThreadState } from '../common/wire';
 
 /** What every request about one thread holds. */
 export interface ThreadRequest {

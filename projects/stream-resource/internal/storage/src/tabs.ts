@@ -18,7 +18,7 @@ export interface ThreadChange {
 }
 
 /** What a tab tells the others. `cleared` is the user whose stored data has been deleted. */
-type News = ThreadChange | { cleared: string | null };
+type TabMessage = ThreadChange | { cleared: string | null };
 
 /** How long the holder of a lock has to answer, before a tab that waits takes the lock from it. */
 const PATIENCE_MS = 5000;
@@ -35,7 +35,7 @@ export class Tabs {
   readonly #asked = new Set<string>();
 
   /** @param signal Aborts when the app is destroyed. */
-  constructor(browser: Browser, signal: AbortSignal, onNews: (news: News) => void) {
+  constructor(browser: Browser, signal: AbortSignal, onNews: (news: TabMessage) => void) {
     this.locks = browser ? globalThis.navigator?.locks : undefined;
     const channel = (this.#channel = browser?.BroadcastChannel && new browser.BroadcastChannel('stream-resource'));
     channel?.addEventListener('message', ({ data: { ask, alive, news } }) => {
@@ -47,7 +47,7 @@ export class Tabs {
     this.identity = this.#identify(browser, signal);
   }
 
-  tell(news: News): void {
+  tell(news: TabMessage): void {
     try {
       this.#channel?.postMessage({ news });
     } catch {

@@ -6,12 +6,12 @@ import { rowOf } from '../conversation/values';
 import { type AgentEvent, isEqual, isRecord, parseJson, uuid, type Values } from '../engine';
 import type { EventOf } from '../events';
 import type { Agents } from './agents';
-import { type Entry, type MessageLog, withCall } from './message-log';
-import type { Rows } from './rows';
+import { type LogEntry, type MessageLog, withCall } from './message-log';
+import type { StreamingRows } from './rows';
 
 /** A text, a reasoning or a call's arguments, from its first event until it is done. */
 interface Stream {
-  entry: Entry;
+  entry: LogEntry;
   /** How many calls the run had started when this last grew. */
   heardAt: number;
   /** The server has started a known call again, so its first delta replaces the arguments. */
@@ -25,7 +25,7 @@ const ROLES = { reasoning: 'reasoning', text: 'assistant', ui: 'activity', resul
 /** Writes the events of text, reasoning and tools to the log, and tells them as tokens. */
 export class MessageEvents {
   readonly #log: MessageLog;
-  readonly #rows: Rows;
+  readonly #rows: StreamingRows;
   readonly #agents: Agents;
   readonly #streams: Record<EventOf<'done'>['of'], Map<string | undefined, Stream>> = {
     text: new Map(),
@@ -38,14 +38,14 @@ export class MessageEvents {
   readonly #rejected: Set<string | undefined>;
 
   /** @param rejected The calls that the user has refused. Not every server marks their results. */
-  constructor(log: MessageLog, rows: Rows, agents: Agents, rejected: Iterable<string | undefined>) {
+  constructor(log: MessageLog, rows: StreamingRows, agents: Agents, rejected: Iterable<string | undefined>) {
     this.#log = log;
     this.#rows = rows;
     this.#agents = agents;
     this.#rejected = new Set(rejected);
   }
 
-  get open(): Set<Entry> {
+  get open(): Set<LogEntry> {
     return new Set(Object.values(this.#streams).flatMap((streams) => [...streams.values()].map(({ entry }) => entry)));
   }
 
@@ -179,7 +179,7 @@ export class MessageEvents {
   }
 
   /** The named answer or else the agent's last, unless it is `taken`, is from an earlier run or has had a result. */
-  #answerFor(id: string | undefined, agent: string | undefined, taken?: Entry): Entry {
+  #answerFor(id: string | undefined, agent: string | undefined, taken?: LogEntry): LogEntry {
     const known = id === undefined ? this.#log.lastOf(agent) : this.#log.find('assistant', id);
     const hasResult = known?.message.toolCalls?.some((call) => this.#log.callOf(call.id)?.result);
     const isOpen = known?.message.role === 'assistant' && known !== taken && !known.isEarlier && !hasResult;
@@ -187,7 +187,7 @@ export class MessageEvents {
   }
 
   /** Words that come after a result are a message of their own, even under an id that was never closed. */
-  #endTextBefore(callId: string, owner: Entry | undefined): AgentEvent[] {
+  #endTextBefore(callId: string, owner: LogEntry | undefined): AgentEvent[] {
     const startedAt = this.#started.get(callId) ?? 0;
     const isOver = ({ entry, heardAt }: Stream): boolean =>
       entry === owner || (heardAt < startedAt && entry.message.subagentRunId === owner?.message.subagentRunId);
@@ -196,7 +196,7 @@ export class MessageEvents {
     );
   }
 
-  #add(message: Message, agent: string | undefined): Entry {
+  #add(message: Message, agent: string | undefined): LogEntry {
     const entry = this.#log.add({ ...message, subagentRunId: agent });
     this.#rows.add(entry);
     return entry;

@@ -3,7 +3,7 @@ import type { ProtocolCall as Call, ProtocolMessage as Message } from '../conver
 import { fileNameOf, isEqual, uuid } from '../engine';
 
 /** A message's place in the log. A message that has left the log is replaced, and never changed. */
-export interface Entry {
+export interface LogEntry {
   message: Message;
   /** What a run that is cut short keeps of it. */
   kept?: Message | undefined;
@@ -20,14 +20,14 @@ export interface Entry {
  * cut short keeps only what a later tool result or snapshot has confirmed.
  */
 export class MessageLog {
-  #entries: Entry[] = [];
+  #entries: LogEntry[] = [];
   /** The latest under each role and id, since some servers give an answer and its reasoning one id. */
-  readonly #byId = new Map<string, Entry>();
+  readonly #byId = new Map<string, LogEntry>();
   /** The latest call under each id. */
-  readonly #byCall = new Map<string | undefined, { owner: Entry; result?: Entry }>();
-  readonly #takenIds = new Map<string, Entry>();
-  readonly #unconfirmed = new Set<Entry>();
-  readonly #lastOfAgent = new Map<string | undefined, Entry>();
+  readonly #byCall = new Map<string | undefined, { owner: LogEntry; result?: LogEntry }>();
+  readonly #takenIds = new Map<string, LogEntry>();
+  readonly #unconfirmed = new Set<LogEntry>();
+  readonly #lastOfAgent = new Map<string | undefined, LogEntry>();
 
   constructor(messages: readonly Message[]) {
     this.#index(messages.map((message) => ({ message, kept: message, isEarlier: true })));
@@ -39,7 +39,7 @@ export class MessageLog {
   }
 
   get kept(): Message[] {
-    const isOrphan = (entry: Entry): boolean => {
+    const isOrphan = (entry: LogEntry): boolean => {
       const { toolCallId } = entry.message;
       const call = this.#byCall.get(toolCallId);
       return call?.result === entry && !call.owner.kept?.toolCalls?.some(({ id }) => id === toolCallId);
@@ -48,21 +48,21 @@ export class MessageLog {
   }
 
   /** Only activities are found in earlier turns: a server that counts its ids from 1 would write into an old answer. */
-  find(role: string, id: string | undefined): Entry | undefined {
+  find(role: string, id: string | undefined): LogEntry | undefined {
     return this.#byId.get(`${role} ${id}`);
   }
 
   /** The agent's newest message, apart from activities. */
-  lastOf(agent: string | undefined): Entry | undefined {
+  lastOf(agent: string | undefined): LogEntry | undefined {
     return this.#lastOfAgent.get(agent);
   }
 
-  callOf(id: string): { owner: Entry; result?: Entry } | undefined {
+  callOf(id: string): { owner: LogEntry; result?: LogEntry } | undefined {
     return this.#byCall.get(id);
   }
 
   /** A message whose id is taken gets another, and is still found under the one that the server gave. */
-  add(message: Message): Entry {
+  add(message: Message): LogEntry {
     const other = message.role === 'activity' ? undefined : this.#takenIds.get(message.id);
     const isItsAnswer = message.role === 'assistant' && other?.message.role === 'reasoning' && !other.isEarlier;
     const entry = { message: other && !isItsAnswer ? { ...message, id: uuid() } : message };
@@ -72,13 +72,13 @@ export class MessageLog {
     return entry;
   }
 
-  change(entry: Entry, changes: Partial<Message>): void {
+  change(entry: LogEntry, changes: Partial<Message>): void {
     entry.message = { ...entry.message, ...changes };
     if (entry.message.role === 'activity') entry.kept = entry.message;
     else this.#unconfirmed.add(entry);
   }
 
-  append(entry: Entry, text: string): void {
+  append(entry: LogEntry, text: string): void {
     if (entry.draft !== entry.message) {
       const { content } = entry.message;
       this.change(entry, { content: typeof content === 'string' ? content : '' });
@@ -88,19 +88,19 @@ export class MessageLog {
   }
 
   /** Changes a message without putting in doubt what has been confirmed of it. */
-  annotate(entry: Entry, changed: (message: Message) => Partial<Message>): void {
+  annotate(entry: LogEntry, changed: (message: Message) => Partial<Message>): void {
     const isConfirmed = entry.kept === entry.message;
     entry.message = { ...entry.message, ...changed(entry.message) };
     if (isConfirmed) entry.kept = entry.message;
   }
 
-  addCall(entry: Entry, call: Call): void {
+  addCall(entry: LogEntry, call: Call): void {
     this.#byCall.set(call.id, { owner: entry });
     this.change(entry, { toolCalls: [...(entry.message.toolCalls ?? []), call] });
   }
 
   /** The run has got past all but the messages that are still being written. */
-  confirm(open: ReadonlySet<Entry>): void {
+  confirm(open: ReadonlySet<LogEntry>): void {
     for (const entry of this.#unconfirmed) {
       if (open.has(entry)) {
         // A call that has its result has had its effect, though the call beside it is still streaming.
@@ -115,7 +115,7 @@ export class MessageLog {
   }
 
   /** Takes a snapshot. Many servers store no reasoning or activities, so ours stay unless it has some. */
-  replaceAll(messages: readonly Message[], open: ReadonlySet<Entry>, tools: readonly string[]): void {
+  replaceAll(messages: readonly Message[], open: ReadonlySet<LogEntry>, tools: readonly string[]): void {
     const roles = new Set(messages.map(({ role }) => role));
     const known = new Map([...this.#entries].reverse().map((entry) => [keyOf(entry.message), entry]));
     const entries = messages.map((message) => {
@@ -124,14 +124,14 @@ export class MessageLog {
       entry.message = restated(entry.message, open.has(entry) ? withPageCalls(entry.message, message, tools) : message);
       return entry;
     });
-    const stays = (entry: Entry): boolean =>
+    const stays = (entry: LogEntry): boolean =>
       open.has(entry) || (/^(reasoning|activity)$/.test(entry.message.role) && !roles.has(entry.message.role));
     this.#index(weave(this.#entries, entries, stays));
     for (const entry of this.#entries) this.#unconfirmed.add(entry);
     this.confirm(open);
   }
 
-  #index(entries: Entry[]): void {
+  #index(entries: LogEntry[]): void {
     this.#entries = entries;
     for (const index of [this.#byId, this.#byCall, this.#takenIds, this.#lastOfAgent]) index.clear();
     const start = turnStart(entries.map(({ message }) => message));
@@ -141,7 +141,7 @@ export class MessageLog {
     });
   }
 
-  #note(entry: Entry, key: string): void {
+  #note(entry: LogEntry, key: string): void {
     const { id, role, toolCalls = [], toolCallId, subagentRunId } = entry.message;
     this.#byId.set(key, entry);
     if (role === 'activity') return;
@@ -182,10 +182,14 @@ function withPageCalls(ours: Message, theirs: Message, tools: readonly string[])
 }
 
 /** `next`, with the entries of `previous` that stay in their old places. A message under a new id keeps its place. */
-function weave(previous: readonly Entry[], next: readonly Entry[], stays: (entry: Entry) => boolean): Entry[] {
+function weave(
+  previous: readonly LogEntry[],
+  next: readonly LogEntry[],
+  stays: (entry: LogEntry) => boolean,
+): LogEntry[] {
   const positions = new Map(next.map((entry, at) => [entry, at]));
   const before = new Set(previous);
-  const gaps: Entry[][] = [[], ...next.map((entry) => [entry])];
+  const gaps: LogEntry[][] = [[], ...next.map((entry) => [entry])];
   let gap = 0;
   for (const entry of previous) {
     const at = positions.get(entry);

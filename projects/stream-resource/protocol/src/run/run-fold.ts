@@ -8,9 +8,9 @@ import { type AgentEvent, describe, filterKeys, getOwn, isRecord, type Values } 
 import type { EventOf, ProtocolEvent } from '../events';
 import { Agents } from './agents';
 import { MessageEvents } from './message-events';
-import { type Entry, MessageLog } from './message-log';
+import { type LogEntry, MessageLog } from './message-log';
 import { Patched } from './patched';
-import { Rows } from './rows';
+import { StreamingRows } from './rows';
 
 /** Folds one run's events into the conversation, and tells them in the engine's words. No I/O. */
 export class RunFold {
@@ -24,11 +24,11 @@ export class RunFold {
   readonly #counts: EventOf<'usage'>[] = [];
   readonly #log: MessageLog;
   readonly #agents: Agents;
-  readonly #rows: Rows;
+  readonly #rows: StreamingRows;
   readonly #messages: MessageEvents;
   readonly #copies: Copies = { length: 0 };
   readonly #state: Patched;
-  readonly #activities = new Map<Entry, Patched>();
+  readonly #activities = new Map<LogEntry, Patched>();
   /** As UI messages. Unset when they have changed. */
   #shownActivities: Values[] | undefined;
   /** Keys that a snapshot has left out. They stay until the run finishes, as the LangGraph adapter starts with `{}`. */
@@ -46,7 +46,7 @@ export class RunFold {
     this.#usage = start.usage;
     this.#log = new MessageLog(start.messages);
     this.#agents = new Agents(start.subagentCalls);
-    this.#rows = new Rows(this.#agents);
+    this.#rows = new StreamingRows(this.#agents);
     this.#messages = new MessageEvents(this.#log, this.#rows, this.#agents, rejected);
     this.#state = new Patched(start.state, this.#copies);
   }

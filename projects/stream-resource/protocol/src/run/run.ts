@@ -10,7 +10,7 @@ import type { RunFold } from './run-fold';
 export type Events = AsyncIterable<ProtocolEvent | readonly ProtocolEvent[]>;
 
 /** Calls the protocol. */
-export interface Source {
+export interface RunSource {
   run(signal: AbortSignal, listener: Listener): Events;
   rejoin: ((signal: AbortSignal, listener: Listener) => Events) | undefined;
 }
@@ -56,7 +56,7 @@ export class Run implements LocalRun, Listener {
   }
 
   /** Resolves once the server has taken the run. If it has not, this throws and the run leaves no trace. */
-  async start(source: Source, signal: AbortSignal): Promise<void> {
+  async start(source: RunSource, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     signal.addEventListener('abort', () => this.#hasStarted || this.stop());
     const started = new Promise<void>((resolve) => (this.#onStart = resolve));
@@ -87,7 +87,7 @@ export class Run implements LocalRun, Listener {
     if (isBehind && this.#hasStarted && !this.#ending && !this.record.end) this.#tell(undefined);
   }
 
-  async #follow({ run, rejoin }: Source): Promise<void> {
+  async #follow({ run, rejoin }: RunSource): Promise<void> {
     const { signal } = this.#abort;
     let problem = await this.#read(() => run(signal, this));
     for (let tries = 0, furthest = this.#eventCount; tries < REJOIN_PAUSES_MS.length; tries++) {

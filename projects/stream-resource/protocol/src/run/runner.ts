@@ -27,7 +27,7 @@ import {
   questionsPassed,
   waitsForAnswer,
 } from './plan';
-import { endedRun, Run, type Source } from './run';
+import { endedRun, Run, type RunSource } from './run';
 
 type Settings = Partial<Pick<RunSpec, 'key' | 'input' | 'config' | 'context' | 'metadata' | 'page'>>;
 
@@ -126,7 +126,7 @@ export class Runner {
     return status === 'success';
   }
 
-  #create(from: Checkpoint, plan: Plan, spec: Settings, runId = uuid()): { run: Run; source: Source } {
+  #create(from: Checkpoint, plan: Plan, spec: Settings, runId = uuid()): { run: Run; source: RunSource } {
     const { definition, http, settings, storage } = this.#connection;
     const thread = this.#thread;
     const messagesKey = this.#messagesKey;
@@ -163,7 +163,7 @@ export class Runner {
       signal,
       request: (request) => new ServerEvents(http, request, signal, listener),
     });
-    const source: Source = {
+    const source: RunSource = {
       run: (...how) => definition.run(given(...how)),
       rejoin: definition.rejoin && ((...how) => definition.rejoin!(given(...how))),
     };

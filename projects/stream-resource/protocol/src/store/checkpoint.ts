@@ -24,13 +24,13 @@ export interface Standing {
 type Range = [start: number, end: number];
 
 /** How a conversation differs from its parent's. */
-export interface Change {
+export interface CheckpointChange {
   messages: readonly (Range | Message)[];
   patch: readonly unknown[];
 }
 
 /** It holds only its change, in memory as in storage. `LocalThread.contentOf()` gives its conversation. */
-export interface Checkpoint extends Standing, Change {
+export interface Checkpoint extends Standing, CheckpointChange {
   id: string;
   parent: Checkpoint | undefined;
 }
@@ -54,7 +54,7 @@ export function pendingQuestions({ questions, answers }: Standing): Question[] {
   );
 }
 
-export function changeBetween(before: Conversation, after: Conversation): Change {
+export function changeBetween(before: Conversation, after: Conversation): CheckpointChange {
   let positions: Map<string, number> | undefined;
   let range: Range | undefined = [0, 0];
   const messages: (Range | Message)[] = [range];
@@ -70,7 +70,7 @@ export function changeBetween(before: Conversation, after: Conversation): Change
 }
 
 /** Throws for a change that does not apply. */
-export function applyChange(before: Conversation, { messages: parts, patch }: Change): Conversation {
+export function applyChange(before: Conversation, { messages: parts, patch }: CheckpointChange): Conversation {
   const pieces = parts.map((part) => (Array.isArray(part) ? before.messages.slice(...part) : [part]));
   // One call for each 1,000 pieces: `flat()` is slow on a long thread, and a call takes only so many arguments.
   let messages: Message[] = [];

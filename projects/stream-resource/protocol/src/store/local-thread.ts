@@ -4,7 +4,7 @@ import { isRecord, type RunRecord, uuid, type Values } from '../engine';
 import type { Feed } from '../run/feed';
 import { changeBetween, type Checkpoint, fromRecord, idAfter, ROOT, type Standing, toRecord } from './checkpoint';
 import { Contents } from './contents';
-import { HEADER, type Records, storageError } from './records';
+import { HEADER, type ThreadRecords, storageError } from './records';
 
 export interface Header {
   createdAt: string;
@@ -109,7 +109,7 @@ export class LocalThread {
   }
 
   /** Forgets the thread. */
-  delete(storage: Records): Promise<void> {
+  delete(storage: ThreadRecords): Promise<void> {
     this.run?.stop();
     return this.#inTurn(async () => {
       await this.#erase(storage, (await storage.index()).get(this.id) ?? []);
@@ -117,7 +117,7 @@ export class LocalThread {
   }
 
   /** Throws while something cannot be written, or damage hides the newest turn. Other damage is told once. */
-  async checkSaved(storage: Records): Promise<void> {
+  async checkSaved(storage: ThreadRecords): Promise<void> {
     const unwritten = await this.save(storage);
     if (unwritten) throw unwritten;
     if (this.#readError) await this.load(storage);
@@ -131,7 +131,7 @@ export class LocalThread {
    * Writes what has changed. What fails is tried again the next time. All records go to the storage at once, since a
    * reload carries over only the writes that have been begun.
    */
-  save(storage: Records): Promise<StreamResourceError | undefined> {
+  save(storage: ThreadRecords): Promise<StreamResourceError | undefined> {
     const currentOf = (name: string): unknown => (name === HEADER ? this.header : this.find(name));
     const saveOne = async (name: string): Promise<void> => {
       const [current, checkpoint] = [currentOf(name), this.find(name)];
@@ -151,7 +151,7 @@ export class LocalThread {
    * Reads what other tabs and earlier page loads have stored. A damaged record costs only what builds on it. Throws if
    * the storage lists a record and fails to give it, since a part of the thread must not be taken for the whole.
    */
-  load(storage: Records): Promise<void> {
+  load(storage: ThreadRecords): Promise<void> {
     return this.#inTurn(async () => {
       this.#readError = undefined;
       const index = await storage.index().catch((cause) => this.#noteDamage(cause, ''));
@@ -207,7 +207,7 @@ export class LocalThread {
   }
 
   /** The header goes last, so that a failure leaves nothing that no list shows. */
-  async #erase(storage: Records, names: string[]): Promise<undefined> {
+  async #erase(storage: ThreadRecords, names: string[]): Promise<undefined> {
     for (const name of [...names.filter((other) => other !== HEADER).reverse(), HEADER]) {
       await storage.remove(this.id, name);
     }

@@ -12,7 +12,7 @@ export const HEADER = 'thread';
 const CLAIMED = 'claimed';
 
 /** The threads of one user on one server. Each record has a key of its own, so that no tab writes over another's. */
-export class Records {
+export class ThreadRecords {
   readonly #storage: ScopedStorage;
   /** Unset once it is known to hold nothing. */
   #format1: ScopedStorage | undefined;

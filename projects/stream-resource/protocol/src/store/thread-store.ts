@@ -2,7 +2,7 @@ import type { SearchRequest, ThreadInfo } from 'stream-resource';
 import { isEqual } from '../engine';
 import { pendingQuestions, type Standing, timeOf } from './checkpoint';
 import { headerIn, type LocalRun, LocalThread } from './local-thread';
-import { HEADER, type Records, storageError } from './records';
+import { HEADER, type ThreadRecords, storageError } from './records';
 
 /** The threads that a page holds for one user and server. */
 export class ThreadStore {
@@ -24,7 +24,7 @@ export class ThreadStore {
   }
 
   /** The most recently updated first. It reads two records for each thread that it passes, and no conversation. */
-  async search(storage: Records, { metadata, status, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
+  async search(storage: ThreadRecords, { metadata, status, offset, limit }: SearchRequest): Promise<ThreadInfo[]> {
     const index = await storage.index().catch((cause) => Promise.reject(storageError('read', cause)));
     const newest = new Map([...index].map(([id, names]) => [id, names.findLast((name) => name !== HEADER)]));
     for (const { id, head, isOnlyInMemory } of this.#threads.values()) {
@@ -41,7 +41,7 @@ export class ThreadStore {
     return rows.slice(offset);
   }
 
-  async #row(storage: Records, id: string, newest: string): Promise<ThreadInfo | undefined> {
+  async #row(storage: ThreadRecords, id: string, newest: string): Promise<ThreadInfo | undefined> {
     const thread = this.#threads.get(id);
     const stored = thread?.hasUnsavedHeader ? undefined : await storage.read(id, HEADER).catch(() => undefined);
     const header = stored ? headerIn(stored) : thread?.header;

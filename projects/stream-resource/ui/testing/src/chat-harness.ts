@@ -82,13 +82,13 @@ export class ChatHarness extends ContentContainerComponentHarness {
 
   /** Edits the user's message, be it stored or unsent. `removeFiles` are positions among its files, from 0. */
   async edit(text: string, { removeFiles = [] }: { removeFiles?: readonly number[] } = {}): Promise<void> {
-    await this.press('edit', 'sr-question');
+    await this.press('edit', 'sr-user-message');
     for (const at of [...removeFiles].sort((a, b) => b - a)) {
-      const button = (await this.locatorForAll('sr-question [data-action=remove]')())[at];
+      const button = (await this.locatorForAll('sr-user-message [data-action=remove]')())[at];
       if (!button) throw new Error(`The message has no file at position ${at}.`);
       await button.click();
     }
-    await fill(await this.locatorFor('sr-question textarea')(), text);
+    await fill(await this.locatorFor('sr-user-message textarea')(), text);
     await this.press('save');
   }
 
@@ -109,7 +109,7 @@ export class ChatHarness extends ContentContainerComponentHarness {
   }
 
   sendUnsent(): Promise<void> {
-    return this.press('send', 'sr-question');
+    return this.press('send', 'sr-user-message');
   }
 
   /** Sends a message, new or unsent, in spite of the warning that it cancels an interrupt. */

@@ -9,7 +9,7 @@ import {
   type Values,
 } from 'stream-resource/internal';
 import { idOf, isEqual, tasksOf } from 'stream-resource/internal/client';
-import type { Entry } from '../../state/branches';
+import type { MessagePlace } from '../../state/branches';
 import type { Conversation } from '../../state/conversation';
 import type { MessageName } from '../../state/kept';
 import { abortable } from '../abort';
@@ -99,7 +99,7 @@ function firstShown(base: readonly BaseMessage[], candidates: readonly MessageNa
 }
 
 /** A regeneration runs without input from the checkpoint that stored the message. An edit runs from the one before. */
-function startOf(parts: Parts, submission: Revision, entry: Entry): StartPoint {
+function startOf(parts: Parts, submission: Revision, entry: MessagePlace): StartPoint {
   const { node, at } = entry;
   if (submission.kind === 'edit')
     return startBefore(parts, entry, toList(submission.input![parts.model.messagesKey])[0]);
@@ -128,7 +128,7 @@ function savedAfter({ link, history, publisher }: Parts, { checkpointId, input }
 /** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */
 function startBefore(
   { model: { messagesKey }, history }: Parts,
-  { node, at }: Entry,
+  { node, at }: MessagePlace,
   replacement: unknown,
 ): StartPoint {
   const tree = history.store.outlined;

@@ -1,6 +1,6 @@
 import { type BaseMessage, type RunRecord, toList } from 'stream-resource/internal';
 import { idOf, toMessage } from 'stream-resource/internal/client';
-import { Branches, type Entry } from '../../state/branches';
+import { Branches, type MessagePlace } from '../../state/branches';
 import type { Timeline } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
 import type { Failures } from '../failures';
@@ -69,9 +69,9 @@ export class History {
   }
 
   /** Loads the checkpoint that stored a message. It is asked before the view is cut, and holds on to the whole list. */
-  async locate({ key, id, text }: BaseMessage): Promise<Entry | undefined> {
+  async locate({ key, id, text }: BaseMessage): Promise<MessagePlace | undefined> {
     const { transcript, messagesKey } = this.#conversation;
-    const find = (): [isKnown: boolean, entry: Entry | undefined] => {
+    const find = (): [isKnown: boolean, entry: MessagePlace | undefined] => {
       const branches = new Branches(this.store.outlined, this.branches.tip, transcript.messages);
       const entry = branches.entryOf(key);
       const isExact = !entry || (!entry.node.isBridged && this.reaches(entry.node.parentId));

@@ -1,5 +1,5 @@
 import type { RunRecord, Snapshot } from 'stream-resource/internal';
-import { CheckpointTree, type TreeNode } from '../../state/checkpoint-tree';
+import { CheckpointTree, type CheckpointNode } from '../../state/checkpoint-tree';
 import type { Conversation } from '../../state/conversation';
 import type { Link } from '../link';
 
@@ -13,10 +13,10 @@ export class Outline {
   readonly #link: Link;
   readonly #conversation: Conversation;
   /** By run, oldest first: all its checkpoints, or only its last, where that ends a branch. */
-  readonly #whole = new Map<string | undefined, readonly TreeNode[]>();
-  readonly #last = new Map<string | undefined, readonly TreeNode[]>();
+  readonly #whole = new Map<string | undefined, readonly CheckpointNode[]>();
+  readonly #last = new Map<string | undefined, readonly CheckpointNode[]>();
   /** Oldest first. */
-  #nodes: readonly TreeNode[] = [];
+  #nodes: readonly CheckpointNode[] = [];
   #joined: { stretch: CheckpointTree; tree: CheckpointTree } | undefined;
 
   constructor(link: Link, conversation: Conversation) {
@@ -80,7 +80,7 @@ export class Outline {
     return true;
   }
 
-  #read(page: readonly Snapshot[]): readonly TreeNode[] {
+  #read(page: readonly Snapshot[]): readonly CheckpointNode[] {
     return new CheckpointTree().withOlder(page, this.#conversation).nodes;
   }
 }

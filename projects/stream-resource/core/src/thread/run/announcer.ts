@@ -1,6 +1,6 @@
 import type { StreamEvent } from 'stream-resource/internal';
 import { fingerprint } from 'stream-resource/internal/client';
-import type { News } from '../member';
+import type { RunNotice } from '../member';
 
 /**
  * Tells refs of each event once. A run that starts over, or is joined a second time, sends its events again under ids
@@ -32,7 +32,7 @@ export class Announcer {
     this.#overheard.clear();
   }
 
-  isNews(event: News, runId: string | undefined): boolean {
+  isNews(event: RunNotice, runId: string | undefined): boolean {
     this.#runId = runId;
     // A subgraph's task has another id in the next attempt, so paths are not compared.
     const print = fingerprint([event.type, dataOf(event)]);
@@ -48,6 +48,6 @@ export class Announcer {
   }
 }
 
-export function dataOf(event: News): unknown {
+export function dataOf(event: RunNotice): unknown {
   return event.type === 'custom' ? event.data : event.outputs;
 }

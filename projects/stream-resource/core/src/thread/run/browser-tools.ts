@@ -42,7 +42,7 @@ interface ToolRequest extends Call {
 const HEAD_START_MS = 500;
 
 /** Runs the tools that a graph asks the page for, with the payload of the SDK's headless tools. Each call runs once. */
-export class BrowserTools {
+export class BrowserToolCalls {
   readonly ownership: CallOwnership;
   readonly #parts: Parts;
   /** The attempt that answers each call. */

@@ -1,12 +1,9 @@
 // Model providers refuse a conversation in which a tool call has no result, as after Stop in a tool.
 import { type BaseMessage, toList, type Values } from 'stream-resource/internal';
-import { fieldsOf, idOf, pendingWritesOf, toMessage, toWireMessage } from 'stream-resource/internal/client';
+import { fieldsOf, idOf, pendingWritesOf, REMOVE_ALL, toMessage, toWireMessage } from 'stream-resource/internal/client';
 import type { Submission } from '../outbox/entry';
 import { isFork } from '../outbox/rules';
 import type { Parts } from '../parts';
-
-/** Empties the list, in LangGraph's `add_messages` reducer. */
-const REMOVE_ALL = { type: 'remove', id: '__remove_all__' };
 
 /** The input of a new turn, with a result for each call in the thread that has none. */
 export async function withClosedCalls(
@@ -29,7 +26,7 @@ export async function withClosedCalls(
     // A reducer cannot insert, so the list is written anew. It is fetched first, in case another client has added to it.
     const { values } = await link.call('snapshot', { checkpointId: history.viewed }, signal);
     const all = [...toList(values[messagesKey]).map(toWireMessage), ...given.slice(at)];
-    return { ...input, [messagesKey]: [REMOVE_ALL, ...withResults(all)] };
+    return { ...input, [messagesKey]: [{ type: 'remove', id: REMOVE_ALL }, ...withResults(all)] };
   }
   // Where input replaces the list, apps send all of it.
   if (at >= stored.length) return { ...input, [messagesKey]: withResults(given) };

@@ -3,7 +3,7 @@ import { abortable, childController } from '../abort';
 import type { Link } from '../link';
 import type { Reading } from './rules';
 
-export interface Connection {
+export interface RunConnection {
   isRejoin: boolean;
   open(request: OpenRequest): AsyncIterable<StreamEvent>;
   onOpen(runId?: string): void;
@@ -21,7 +21,7 @@ const PAUSE_MS = 1000;
 const LATE_TICKS = 3;
 
 /** Reads one connection of a run until it ends, breaks, or is no longer worth waiting on. */
-export async function connect(link: Link, parent: AbortSignal, connection: Connection): Promise<Reading> {
+export async function connect(link: Link, parent: AbortSignal, connection: RunConnection): Promise<Reading> {
   const { idleMs } = link.member.reconnect;
   const { isRejoin } = connection;
   const controller = childController(parent);

@@ -14,7 +14,7 @@ import { childController } from '../abort';
 import { Backoff } from '../backoff';
 import type { Link } from '../link';
 import type { DeliveryStep } from '../outbox/delivery';
-import { connect, type Connection } from './connection';
+import { connect, type RunConnection } from './connection';
 import { afterConnection, type Reading, isRefusal, mayHoldMore } from './rules';
 import type { Pulse } from './stall';
 
@@ -183,7 +183,7 @@ export class Follower {
     return backend.join ? this.#connect((request) => backend.join!({ ...request, ...from }), true) : {};
   }
 
-  async #connect(open: Connection['open'], isRejoin = false): Promise<Reading> {
+  async #connect(open: RunConnection['open'], isRejoin = false): Promise<Reading> {
     const reading = await connect(this.#link, this.#signal, {
       isRejoin,
       open,

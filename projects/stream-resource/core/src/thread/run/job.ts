@@ -2,7 +2,7 @@ import type { ConnectionState, RunOutcome, StreamResourceError } from 'stream-re
 import type { Attempt } from '../outbox/outbox';
 import type { Parts } from '../parts';
 import type { Announcer } from './announcer';
-import type { BrowserTools } from './browser-tools';
+import type { BrowserToolCalls } from './browser-tools';
 import type { Precedent } from './precedent';
 
 /** `interrupt` and `rollback` cancel on the server; `detach` only stops listening. */
@@ -30,7 +30,7 @@ export interface Ending {
 export interface JobContext extends Parts {
   readonly announcer: Announcer;
   readonly precedent: Precedent;
-  readonly tools: BrowserTools;
+  readonly tools: BrowserToolCalls;
   /** Brings the view up to date, and blocks the thread until it is. */
   refresh(): Promise<void>;
   /** A job that is not stopped calls one of these two, once. */

@@ -11,7 +11,7 @@ import {
   toStreamError,
   uuid,
 } from 'stream-resource/internal';
-import type { Change } from '../../state/thread-model';
+import type { ViewChange } from '../../state/thread-model';
 import { childController, sleep } from '../abort';
 import { beginFork, type FindStart } from '../branches/fork';
 import { alreadyAnswered, graphError, OUT_OF_DATE } from '../errors';
@@ -165,7 +165,7 @@ export class Run implements Job {
 
   #take(wire: StreamEvent, events: readonly AgentEvent[]): void {
     const { model, publisher, announcer } = this.#context;
-    let change: Change | undefined;
+    let change: ViewChange | undefined;
     for (let at = 0; at < events.length; at++) {
       const own = model.apply(events[at]!);
       if (own !== 'tokens') this.#react(events[at]!);

@@ -58,7 +58,7 @@ export function parseInterrupts(raw: unknown): Interrupt[] {
     }));
 }
 
-export function withoutInterrupts(values: Values): Values {
+function withoutInterrupts(values: Values): Values {
   return INTERRUPT in values ? filterKeys(values, (key) => key !== INTERRUPT) : values;
 }
 

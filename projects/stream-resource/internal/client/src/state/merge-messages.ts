@@ -1,5 +1,8 @@
 import { fieldsOf, idOf, typeOf } from './message';
 
+/** LangGraph's `REMOVE_ALL_MESSAGES`. */
+export const REMOVE_ALL = '__remove_all__';
+
 /**
  * LangGraph's reducer for messages. One with a known id replaces that message, `{ type: 'remove', id }` removes it,
  * and with the id `'__remove_all__'` removes all that come before. Changes neither list.
@@ -12,7 +15,7 @@ export function mergeMessages<Message>(
   onMissing?: (id: string | undefined) => void,
 ): Message[] {
   const removals = update.map((message) => typeOf(fieldsOf(message)) === 'remove');
-  const cleared = update.findLastIndex((message, at) => removals[at] && idOf(message) === '__remove_all__');
+  const cleared = update.findLastIndex((message, at) => removals[at] && idOf(message) === REMOVE_ALL);
   if (cleared >= 0) return update.slice(cleared + 1);
 
   const merged = [...current];

@@ -23,7 +23,7 @@ import { CHAT_SCOPE } from '../shared/scope';
 import type { Values } from '../shared/values';
 import { ActionsOutlet } from '../views/actions-outlet';
 import { type ChatUpload, draftOf } from './draft';
-import { DraftFiles } from './draft-files';
+import { ComposerFiles } from './draft-files';
 import { injectFileDrop } from './file-drop';
 import {
   DEFAULT_ACCEPT,
@@ -40,7 +40,7 @@ import { SendQueue } from './send-queue';
 /** The box in which the user writes, with attachments, the queue and Stop. It keeps a draft for each thread. */
 @Component({
   selector: 'sr-composer',
-  imports: [ActionsOutlet, CancelWarning, DraftFiles, IconButton, Press, SendQueue],
+  imports: [ActionsOutlet, CancelWarning, ComposerFiles, IconButton, Press, SendQueue],
   changeDetection: ChangeDetectionStrategy.OnPush,
   providers: [CHAT_SCOPE],
   host: { class: 'sr-stack' },

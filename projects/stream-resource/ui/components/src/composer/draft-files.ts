@@ -5,7 +5,7 @@ import { readAttachment } from '../shared/content';
 import { Press } from '../shared/events';
 import { Icon } from '../shared/icon';
 import { IconButton } from '../shared/icon-button';
-import type { DraftFile } from './draft';
+import type { ComposerFile } from './draft';
 
 @Component({
   selector: 'sr-draft-files',
@@ -66,9 +66,9 @@ import type { DraftFile } from './draft';
     }
   `,
 })
-export class DraftFiles {
-  readonly files = input.required<readonly DraftFile[]>();
-  readonly removed = output<DraftFile>();
+export class ComposerFiles {
+  readonly files = input.required<readonly ComposerFile[]>();
+  readonly removed = output<ComposerFile>();
 
   protected readonly ui = injectChatUi();
   protected readonly items = computed(() =>

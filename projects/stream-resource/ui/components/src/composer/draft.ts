@@ -5,12 +5,12 @@ import type { Agent } from '../shared/agent';
 /** Stores a file and gives the block that stands for it in the message. `signal` aborts if the user removes it. */
 export type ChatUpload = (file: File, signal: AbortSignal) => Promise<ContentBlock>;
 
-export type DraftFile = ReturnType<ɵDraftFiles['list']>[number];
+export type ComposerFile = ReturnType<ɵDraftFiles['list']>[number];
 
 /** The message that is being written. Its text and files are the thread's, and outlast the composer. */
-export class Draft {
+export class ComposerDraft {
   readonly text: WritableSignal<string>;
-  readonly files: Signal<readonly DraftFile[]>;
+  readonly files: Signal<readonly ComposerFile[]>;
   readonly problems = signal<readonly string[]>([]);
   readonly #files: ɵDraftFiles;
 
@@ -27,7 +27,7 @@ export class Draft {
       .catch((error) => this.problems.update((problems) => [...problems, failure(error)]));
   }
 
-  remove(file: DraftFile): void {
+  remove(file: ComposerFile): void {
     this.#files.remove([file]);
   }
 
@@ -39,11 +39,11 @@ export class Draft {
 }
 
 /** A new one for each thread and user, since its problems name their files. */
-export function draftOf(agent: Signal<Agent>): Signal<Draft> {
+export function draftOf(agent: Signal<Agent>): Signal<ComposerDraft> {
   const place = computed(() => `${agent().threadId()} ${agent().userKey()}`);
   return computed(() => {
     const ref = agent();
     place();
-    return untracked(() => new Draft(ref));
+    return untracked(() => new ComposerDraft(ref));
   });
 }

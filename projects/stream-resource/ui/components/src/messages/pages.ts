@@ -14,10 +14,10 @@ export interface TurnRow {
   readonly subgraphs: readonly Subgraph[];
 }
 
-export type Page = readonly TurnRow[];
+export type PageOfTurns = readonly TurnRow[];
 
 /** Rows and pages keep their identity until they change, so that Angular checks one page for a token. */
-export function pagesOf(agent: Signal<Agent>, turns: Signal<ConversationTurn[]>): Signal<Page[]> {
+export function pagesOf(agent: Signal<Agent>, turns: Signal<ConversationTurn[]>): Signal<PageOfTurns[]> {
   const cards = uiMessages(agent);
   const extras = computed(() => ({
     calls: groupBy(agent().toolCalls(), ({ messageKey }) => messageKey),
@@ -30,7 +30,7 @@ export function pagesOf(agent: Signal<Agent>, turns: Signal<ConversationTurn[]>)
         .filter(({ toolCallId }) => toolCallId),
     { equal: haveSameItems },
   );
-  let last = { rows: [] as TurnRow[], pages: [] as Page[], extras: undefined as unknown };
+  let last = { rows: [] as TurnRow[], pages: [] as PageOfTurns[], extras: undefined as unknown };
 
   function rowOf(turn: ConversationTurn, old: TurnRow | undefined): TurnRow {
     const keys = [turn.key, ...turn.messages.map(({ key }) => key).filter((key) => key !== turn.key)];
@@ -59,7 +59,7 @@ function withSubAgents(rows: TurnRow[], subgraphs: readonly Subgraph[]): TurnRow
   return at < 0 ? rows : rows.map((row, index) => (index === at ? { ...row, subgraphs } : row));
 }
 
-function paginate(rows: TurnRow[], before: Page[]): Page[] {
+function paginate(rows: TurnRow[], before: PageOfTurns[]): PageOfTurns[] {
   return Array.from({ length: Math.ceil(rows.length / TURNS_PER_PAGE) }, (_, at) =>
     keep(before[at] ?? [], rows.slice(at * TURNS_PER_PAGE, (at + 1) * TURNS_PER_PAGE)),
   );

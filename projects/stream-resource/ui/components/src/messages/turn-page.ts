@@ -10,7 +10,7 @@ import {
 } from '@angular/core';
 import type { Agent } from '../shared/agent';
 import { IS_IN_VIEW } from '../views/guarded-view';
-import type { Page } from './pages';
+import type { PageOfTurns } from './pages';
 import { Turn } from './turn';
 
 const VISIBILITY_EVENT = 'contentvisibilityautostatechange';
@@ -51,7 +51,7 @@ const VISIBILITY_EVENT = 'contentvisibilityautostatechange';
 })
 export class TurnPage {
   readonly agent = input.required<Agent>();
-  readonly rows = input.required<Page>();
+  readonly rows = input.required<PageOfTurns>();
   /** Whether it is one of the last, which show first. */
   readonly isRecent = input.required<boolean>();
   /** Whether its turn to be rendered has come. */

@@ -5,17 +5,17 @@ import { UiCards } from '../views/ui-cards';
 import { AnswerActions } from './answer-actions';
 import { ChatMessage } from './chat-message';
 import type { TurnRow } from './pages';
-import { Question } from './question';
+import { UserMessage } from './user-message';
 import { SummaryNote } from './summary-note';
 
 @Component({
   selector: 'sr-turn',
-  imports: [AnswerActions, ChatMessage, Question, SummaryNote, UiCards],
+  imports: [AnswerActions, ChatMessage, UserMessage, SummaryNote, UiCards],
   changeDetection: ChangeDetectionStrategy.OnPush,
   template: `
     @let turn = row().turn;
     @if (turn.question; as question) {
-      <sr-question [agent]="agent()" [message]="question" [hasActions]="hasActions()" />
+      <sr-user-message [agent]="agent()" [message]="question" [hasActions]="hasActions()" />
     }
     <div class="sr-stack">
       @if (turn.question && cards().get(turn.key); as cards) {

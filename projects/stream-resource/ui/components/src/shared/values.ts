@@ -1,10 +1,6 @@
-import { filterKeys, writeJson } from 'stream-resource/internal';
+import { filterKeys, isRecord, type Values, writeJson } from 'stream-resource/internal';
 
-export type Values = Record<string, unknown>;
-
-export function isRecord(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { isRecord, type Values };
 
 export function recordOf(value: unknown): Values {
   return isRecord(value) ? value : {};

@@ -22,7 +22,7 @@ import { ChangeDetectionStrategy, Component, computed, input, signal } from '@an
   `,
   styleUrl: './fold.css',
 })
-export class Fold {
+export class Disclosure {
   readonly heading = input.required<string>();
   readonly note = input('');
   readonly text = input('');

@@ -11,7 +11,7 @@ import { Steps } from './steps';
 import { keepKeys, removesUnnamed, withIdsFrom } from './unnamed';
 
 /** Keeps the state current through one run that sends no snapshots. */
-export class RunFold implements Fold {
+export class ChannelFold implements Fold {
   readonly ready: Promise<void>;
   isSilent = true;
   readonly #host: FoldHost;

@@ -13,7 +13,7 @@ import { VersionPicker } from './version-picker';
 
 /** The user's message, with what they can do to it. */
 @Component({
-  selector: 'sr-question',
+  selector: 'sr-user-message',
   imports: [
     ActionsOutlet,
     Attachments,
@@ -28,7 +28,7 @@ import { VersionPicker } from './version-picker';
   ],
   changeDetection: ChangeDetectionStrategy.OnPush,
   hostDirectives: [{ directive: MessageEditor, inputs: ['srEdit: message', 'agent'] }],
-  templateUrl: './question.html',
+  templateUrl: './user-message.html',
   styles: `
     :host {
       display: block;
@@ -57,7 +57,7 @@ import { VersionPicker } from './version-picker';
     }
   `,
 })
-export class Question {
+export class UserMessage {
   readonly hasActions = input.required<boolean>();
 
   protected readonly labels = injectLabels();
