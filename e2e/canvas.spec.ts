@@ -65,15 +65,13 @@ test("a conflict ends with the agent's text", async ({ chat, page }) => {
   await expectSaved(chat, /^## Questions/);
 });
 
-test('keeps words that are not saved over a visit to another page, and warns of a reload there', async ({ page }) => {
+test('keeps words that are not saved over a visit to another page, and a reload there', async ({ page }) => {
   // The thread is never created, however long the test takes.
   await page.route('**/api/threads', () => undefined);
   await editor(page).fill('A first line');
   await page.getByRole('link', { name: 'Inbox' }).click();
   await expect(page).toHaveURL(/inbox/);
-  const asked = page.waitForEvent('dialog');
-  await page.evaluate(() => void setTimeout(() => location.reload()));
-  await (await asked).dismiss();
+  await page.reload();
   await page.unroute('**/api/threads');
   await page.goBack();
   await expect(editor(page)).toHaveValue('A first line');

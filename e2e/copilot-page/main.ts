@@ -28,7 +28,9 @@ class App {
   }
 }
 
-const server = location.search.includes('ag-ui') ? { apiUrl: '/api/copilot_ag_ui', protocol: agUi() } : {};
+// The router drops the query at its first navigation, and a reload or a second tab must keep the protocol.
+if (location.search.includes('ag-ui')) localStorage.setItem('ag-ui', 'yes');
+const server = localStorage.getItem('ag-ui') ? { apiUrl: '/api/copilot_ag_ui', protocol: agUi() } : {};
 void bootstrapApplication(App, {
   providers: [
     provideRouter([{ path: 'order', loadComponent: () => import('./order-page') }], withHashLocation()),

@@ -20,7 +20,7 @@ import { ChangeDetectionStrategy, Component, computed, input, signal } from '@an
       </div>
     </details>
   `,
-  styleUrl: './fold.css',
+  styleUrl: './disclosure.css',
 })
 export class Disclosure {
   readonly heading = input.required<string>();
