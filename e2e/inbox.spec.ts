@@ -58,8 +58,13 @@ test("another tab's requests appear, and leave when it decides them", async ({ c
   await expect(page.getByLabel('Reason')).toHaveValue('Half a thought');
 });
 
-test('a decision that comes too late is not applied, and its row stays to say so', async ({ context, page }) => {
-  const other = await context.newPage();
+test('a decision that comes too late is not applied, and its row stays to say so', async ({
+  baseURL,
+  browser,
+  page,
+}) => {
+  // Another device, since a tab of the same browser hears of the decision at once.
+  const other = await browser.newPage({ baseURL });
   await other.goto('/inbox');
   await other.getByRole('button', { name: 'Simulate three requests' }).click();
   await expect(waiting(page).getByRole('group', { name: 'Approval' })).toHaveCount(3);
@@ -74,6 +79,7 @@ test('a decision that comes too late is not applied, and its row stays to say so
   release();
   await expect(activity(page)).toHaveText([/broken.*No refund/s]);
   await expect(page.getByRole('alert').filter({ hasText: /already decided "Order.*broken"/ })).toBeVisible();
+  await other.close();
 });
 
 test.describe(() => {

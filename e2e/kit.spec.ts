@@ -154,6 +154,7 @@ test('a renamed thread keeps the focus as its row moves to the top', async ({ ch
   for (const title of ['Ants', 'Bees', 'Cats']) await chat.seed(title);
   await chat.openKit({ graph: 'echo' });
   await chat.button('Rename Ants').press('Enter');
+  await expect(page.getByRole('navigation').getByRole('textbox')).toBeFocused();
   await page.keyboard.type('Wasps');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('navigation').getByRole('listitem')).toHaveText(['Wasps', 'Cats', 'Bees']);

@@ -54,7 +54,9 @@ export class Chat {
 
   async send(text: string) {
     await this.box.fill(text);
-    await this.box.press('Enter');
+    // On a touch screen, Enter starts a new line.
+    if (await this.page.evaluate(() => matchMedia('(pointer: coarse)').matches)) await this.button('Send').tap();
+    else await this.box.press('Enter');
   }
 
   /** Sends, and waits for the end of the run. */
