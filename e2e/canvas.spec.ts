@@ -77,6 +77,20 @@ test('keeps words that are not saved over a visit to another page, and a reload 
   await expect(editor(page)).toHaveValue('A first line');
 });
 
+test('has the draft, the queue and the unsaved document back after a reload', async ({ chat, page }) => {
+  await chat.send('Draft a launch announcement');
+  await expect(page).toHaveURL(/thread/);
+  await expect(page.getByText('Update the plan').first()).toBeVisible();
+  await chat.send('Add an FAQ');
+  await editor(page).fill('My own words');
+  await chat.box.fill('Half a thought');
+  await page.reload();
+  await expect(chat.box).toHaveValue('Half a thought');
+  await expect(page.locator('sr-user-message', { hasText: 'Add an FAQ' })).toContainText('Not sent');
+  await expect(conflict(page)).toBeVisible();
+  await expect(editor(page)).toHaveValue('My own words');
+});
+
 test('makes an edited older version the current document on request', async ({ chat, page }) => {
   await chat.send('Add an FAQ');
   await expect(editor(page)).toHaveValue(/## Questions/);

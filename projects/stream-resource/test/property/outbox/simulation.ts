@@ -24,8 +24,12 @@ class Simulation {
   private readonly server: Server;
   private readonly agUi = new AgUiServer();
   private readonly inputs = new Map<string, Input>();
+  /** The labels that have been in a request. */
+  private readonly posted = new Set<string>();
   private apps: App[] = [];
   private user = 'ann';
+  /** The last user, if they have signed out and had their data cleared. */
+  private signedOut: string | undefined;
 
   constructor(
     private readonly scenario: Scenario,
@@ -41,6 +45,8 @@ class Simulation {
     for (const step of this.scenario.script) await this.take(step);
     this.heal();
     await this.story.rest();
+    const kept = [...this.browser.records.keys()].filter((key) => key.includes(`@${this.signedOut}/`));
+    this.story.expect('something is stored after a sign-out', kept, []);
     if (!this.story.faults.length) await this.checkEverything();
     for (const app of this.apps) this.close(app);
   }
@@ -128,6 +134,7 @@ class Simulation {
         const { user } = this;
         void clearStoredData(this.scenario.hasUserKey ? user : null, { injector: tab.page.injector });
         await this.changeUser();
+        this.signedOut = this.scenario.hasUserKey ? user : undefined;
       },
     };
   }
@@ -156,6 +163,7 @@ class Simulation {
     const next = this.user === 'ann' ? 'bob' : 'ann';
     if (!this.scenario.hasUserKey) for (const app of this.apps) app.tab.close();
     this.user = next;
+    this.signedOut = undefined;
     for (const app of this.apps) {
       if (this.scenario.hasUserKey) this.signIn(app, next);
       else app.load('navigate', next);
@@ -203,6 +211,17 @@ class Simulation {
       (label) => !app.released.has(label),
     );
     if (unasked) this.story.report(`a message goes out by itself: ${unasked}`);
+    for (const label of labelsIn(request.text)) this.posted.add(label);
+    const message = labelsIn(`${body.input?.messages?.at(-1)?.content}`).at(-1);
+    if (message && app.shown.includes(message)) this.checkSavedBefore(message, app);
+  }
+
+  /** The agent must read the document as it stood when the user sent the message, unless that could not be saved. */
+  private checkSavedBefore(message: string, { document }: App): void {
+    if (document.conflict() || document.error()) return;
+    const typed = [...this.inputs.keys()];
+    const left = document().find((mark) => !this.posted.has(mark) && typed.indexOf(mark) < typed.indexOf(message));
+    if (left) this.story.report(`a message goes out before an earlier edit: ${message} before ${left}`);
   }
 
   /** A user looks in a new tab, and a guest in each that is open. They send what is unsent, and merge each conflict. */
