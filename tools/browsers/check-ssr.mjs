@@ -12,7 +12,7 @@ import { pathToFileURL } from 'node:url';
 import { startAgentServer } from '../servers/agent-server.mjs';
 import { chromiumOptions } from './chromium.mjs';
 
-/** @typedef {import('../projects/stream-resource/test/ssr/app.js').Visit} Visit */
+/** @typedef {import('../../projects/stream-resource/test/ssr/app.js').Visit} Visit */
 /** @typedef {{ pageUrl: string, client: Client, visit: Visit, browser: import('@playwright/test').Browser }} Stage */
 
 const APP = './projects/stream-resource/test/ssr';

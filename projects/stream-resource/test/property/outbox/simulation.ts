@@ -12,6 +12,8 @@ import type { Action, Scenario, Step } from './scenario';
 interface Input {
   user: string;
   app: App;
+  /** The app's `released`, which a page load or a change of user replaces. */
+  session: object;
   /** The user has taken it back, or the manual says that it goes, as with a guest's closed tab. */
   mayBeGone?: boolean;
 }
@@ -45,8 +47,7 @@ class Simulation {
     for (const step of this.scenario.script) await this.take(step);
     this.heal();
     await this.story.rest();
-    const kept = [...this.browser.records.keys()].filter((key) => key.includes(`@${this.signedOut}/`));
-    this.story.expect('something is stored after a sign-out', kept, []);
+    this.checkStorage();
     if (!this.story.faults.length) await this.checkEverything();
     for (const app of this.apps) this.close(app);
   }
@@ -172,7 +173,7 @@ class Simulation {
 
   private enter(kind: string, app: App): string {
     const label = `<${kind}${this.inputs.size}>`;
-    this.inputs.set(label, { user: this.user, app });
+    this.inputs.set(label, { user: this.user, app, session: app.released });
     this.story.trace(`  ${label}`);
     return label;
   }
@@ -222,6 +223,26 @@ class Simulation {
     const typed = [...this.inputs.keys()];
     const left = document().find((mark) => !this.posted.has(mark) && typed.indexOf(mark) < typed.indexOf(message));
     if (left) this.story.report(`a message goes out before an earlier edit: ${message} before ${left}`);
+  }
+
+  /** All has come to rest, and the network is back. */
+  private checkStorage(): void {
+    const keys = [...this.browser.records.keys()];
+    this.story.expect(
+      'something is stored after a sign-out',
+      keys.filter((key) => key.includes(`@${this.signedOut}/`)),
+      [],
+    );
+    // A lone edit can be in no conflict, so the page in which it was typed has saved it by itself.
+    const [edit, second] = [...this.inputs].filter(([label]) => label.startsWith('<mark')).map(([, input]) => input);
+    if (!edit || second || !this.apps.includes(edit.app) || edit.app.released !== edit.session) return;
+    // After a change of user, it may have been typed into the last one's thread, which the server refuses.
+    if (this.scenario.script.some(({ action }) => action === 'changeUser' || action === 'signOut')) return;
+    this.story.expect(
+      'an edit is never saved',
+      keys.filter((key) => key.includes('.value')),
+      [],
+    );
   }
 
   /** A user looks in a new tab, and a guest in each that is open. They send what is unsent, and merge each conflict. */

@@ -1,3 +1,4 @@
+import type { PageDescription } from 'stream-resource/internal';
 import { runIdOf } from '../outbox/delivery';
 import type { Submission } from '../outbox/entry';
 import { isRun } from '../outbox/rules';
@@ -19,6 +20,10 @@ export class CallOwnership {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#isOpening = !!parts.link.id;
+  }
+
+  offer(page: PageDescription | undefined): void {
+    for (const { name } of page?.tools ?? []) this.offered.add(name);
   }
 
   has(interruptId: string): boolean {

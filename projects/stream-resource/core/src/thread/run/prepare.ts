@@ -41,7 +41,7 @@ export async function prepareRequest(
   const answer = entry.kind === 'answer' ? entry : undefined;
   const answers = answer && (await tools.answersOf(answer, sender, claim, signal));
   const page = await sender.page.hooks?.describe(!!answer, signal);
-  for (const { name } of page?.tools ?? []) tools.ownership.offered.add(name);
+  tools.ownership.offer(page);
   await claim.take('thread', signal);
   const strategy = await makeWay(context, attempt, start.key, signal);
   const continues = isContinuation(entry);

@@ -4,12 +4,14 @@ import {
   ChangeDetectionStrategy,
   Component,
   computed,
+  type Signal,
   DestroyRef,
   DOCUMENT,
   type ElementRef,
   inject,
   Injector,
   input,
+  type InputSignal,
   linkedSignal,
   model,
   signal,
@@ -48,7 +50,7 @@ const SMALL_SCREEN = '(max-width: 40rem), (pointer: coarse) and (max-height: 30r
 export class Copilot extends ChatInputs {
   readonly open = model(false);
   /** `docked` takes the height of the window, and the page makes room for it. On a phone both fill the screen. */
-  readonly mode = input<'popup' | 'docked'>('popup');
+  readonly mode: InputSignal<'popup' | 'docked'> = input<'popup' | 'docked'>('popup');
   /** Default: the label `copilot`. */
   readonly heading = input<string>();
   /** Whether it offers the user's earlier threads. */
@@ -62,7 +64,9 @@ export class Copilot extends ChatInputs {
   private readonly chat = viewChild(Chat);
 
   private readonly isSmall = signal(false);
-  protected readonly layout = computed(() => (this.isSmall() ? 'full' : this.mode()));
+  protected readonly layout: Signal<'popup' | 'docked' | 'full'> = computed(() =>
+    this.isSmall() ? 'full' : this.mode(),
+  );
   protected readonly name = computed(() => this.heading() ?? this.labels().copilot);
   protected readonly unseen = unseenIn(this.agent, this.open);
   /** The chat is made when it first shows, and then stays, so that closing the panel loses no half-filled form. */

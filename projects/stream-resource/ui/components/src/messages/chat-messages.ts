@@ -3,6 +3,7 @@ import {
   ChangeDetectionStrategy,
   Component,
   computed,
+  type Signal,
   type ElementRef,
   inject,
   input,
@@ -77,7 +78,7 @@ export class ChatMessages {
   protected readonly isEmpty = computed(
     () => !this.turns().length && !this.agent().isRunning() && !this.agent().interrupt(),
   );
-  protected readonly nextStep = computed((): 'working' | 'retry' | 'continue' | undefined => {
+  protected readonly nextStep: Signal<'working' | 'retry' | 'continue' | undefined> = computed(() => {
     const agent = this.agent();
     if (agent.isRunning()) return this.lastDelivery() === 'streaming' || agent.interrupt() ? undefined : 'working';
     if (agent.isLoading() || agent.error() || agent.interrupt()) return undefined;

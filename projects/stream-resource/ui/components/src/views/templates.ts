@@ -1,4 +1,4 @@
-import { DestroyRef, Directive, inject, input, TemplateRef } from '@angular/core';
+import { DestroyRef, Directive, inject, input, type InputSignal, TemplateRef } from '@angular/core';
 import type { ApprovalAction, ApprovalDecision, BaseMessage, Interrupt, RunOutcome, ToolCall } from 'stream-resource';
 import type { Citation } from '../citations/citations';
 import { ChatScope, type NamedTemplate, type ViewKind } from '../shared/scope';
@@ -139,7 +139,7 @@ export class CodeTemplate {
  */
 @Directive({ selector: 'ng-template[srMessage]' })
 export class MessageTemplate {
-  readonly srMessage = input<'' | 'human' | 'ai'>('');
+  readonly srMessage: InputSignal<'' | 'human' | 'ai'> = input<'' | 'human' | 'ai'>('');
 
   constructor() {
     register('message', this.srMessage);
@@ -163,7 +163,7 @@ export class MessageTemplate {
  */
 @Directive({ selector: 'ng-template[srMessageActions]' })
 export class MessageActionsTemplate {
-  readonly srMessageActions = input<'' | 'human' | 'ai'>('');
+  readonly srMessageActions: InputSignal<'' | 'human' | 'ai'> = input<'' | 'human' | 'ai'>('');
 
   constructor() {
     register('messageActions', () => this.srMessageActions() || 'ai');
