@@ -236,6 +236,23 @@ describe('pageTool()', () => {
     expect((await eventually(() => server.expectRun())).pageTools).toEqual(['open', 'fill']);
   });
 
+  it('does not run unasked a tool with confirm that arrives in the place of the one that was called', async () => {
+    let arrive: (isAllowed: boolean) => void;
+    const canActivate = [() => new Promise<boolean>((resolve) => (arrive = resolve))];
+    const { server, offer, send } = setUp({}, provideRouter([{ path: 'next', canActivate, children: [] }]));
+    const leave = offer();
+    const run = await send();
+    leave();
+    void TestBed.inject(Router).navigateByUrl('/next');
+    await run.callPageTool('save');
+    const execute = jest.fn();
+    offer({ execute, confirm: true });
+    arrive(true);
+    await sleep(100);
+    expect((await server.expectRun()).resume).toEqual({ error: 'The page has changed, so the tool did not run.' });
+    expect(execute).not.toHaveBeenCalled();
+  });
+
   it('names both of two tools with one name, and sends nothing', async () => {
     const { server, agent, offer } = setUp();
     offer({ description: 'Saves the order.' });

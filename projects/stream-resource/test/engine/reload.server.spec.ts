@@ -338,6 +338,21 @@ describe('a storage that fails', () => {
     },
   );
 
+  it('to read a record has it back at the next load', async () => {
+    const { browser, tab, load } = await withSecrets({ userKey: 'alice' });
+    tab.close();
+    const del = async (key: string) => browser.records.delete(key);
+    const storage = {
+      get: () => Promise.reject(new Error('Busy')),
+      set: async () => {},
+      del,
+      keys: async () => [...browser.records.keys()],
+    };
+    const next = browser.openTab();
+    expect(await shown(load(next, 'navigate', { storage }))).toEqual([]);
+    expect(await shown(load(next, 'reload'))).toEqual(SECRETS);
+  });
+
   it.each(['{"v":1', '{"v":1,"entry":{"id":"x","kind":"send"}}', '{"v":2}', 'null'])(
     'with the record %s loses no other',
     async (text) => {

@@ -126,7 +126,8 @@ it('keeps each user to their own memories', async () => {
   const his = bob.app.create(() => storeResource({ namespace }));
   expect(await his.put('drink', { text: 'beer' })).toBe(false);
   expect(await his.delete('drink')).toBe(false);
-  for (const prefix of [namespace, [alice.id], []]) {
+  // On a store that searches by the start of the text, Bob's id alone would also match a longer id.
+  for (const prefix of [namespace, [alice.id], [], [bob.id]]) {
     const search = { path: '/store/items/search', body: { namespace_prefix: prefix }, signal };
     await expect(bob.http.requestJson({ method: 'POST', ...search })).rejects.toMatchObject({ status: 403 });
   }

@@ -89,7 +89,12 @@ describe('after a stop in the middle of a tool', () => {
     await mended.submit(user('hello'));
     const after = await server.messages(agent.threadId());
     expect(after.map(({ type }) => type).join(' ')).toBe('human ai tool tool human ai human ai human ai');
-    expect(after.filter(({ type }) => type !== 'tool').slice(0, 6)).toEqual(stored);
+    const kept = (messages) => messages.filter(({ type }) => type !== 'tool').slice(0, 6);
+    const fields = ({ id, content, tool_calls, response_metadata }) => ({ id, content, tool_calls, response_metadata });
+    expect(kept(after).map(fields)).toEqual(stored.map(fields));
+    expect(kept(mended.messages()).map((one) => one.usage_metadata)).toEqual(
+      stored.map((one) => one['usage_metadata']),
+    );
     expect(texts(mended)).toEqual(await server.texts(agent.threadId()));
   });
 

@@ -86,6 +86,8 @@ export function toMessage(
     if (fields[name] != null && name !== 'origin' && !Object.hasOwn(message, name)) setOwn(message, name, fields[name]);
   }
   if (message['tool_calls']) message['tool_calls'] = toolCallsOf(message['tool_calls']);
+  // Python moves it there when a stored message is sent again, as it is to close a tool call before it.
+  if (isRecord(extra) && extra['usage_metadata']) message['usage_metadata'] ??= extra['usage_metadata'];
   if (origin) message['origin'] = origin;
   return message as unknown as BaseMessage;
 }
