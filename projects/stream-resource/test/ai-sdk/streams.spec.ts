@@ -85,6 +85,19 @@ it('shows a data part once after the retry of its turn', async () => {
   expect(uiMessages(agent)().map(({ props }) => props)).toEqual([{ degrees: 21 }]);
 });
 
+it('does not pass off a call as approved whose run failed after it had asked', async () => {
+  const { agent, server } = connect();
+  server.run(call('c', 'send'), askApproval('c'), call('d', 'add'), output('d', 2), {
+    type: 'error',
+    errorText: 'Down',
+  });
+  await agent.submit(ask('Mail'));
+  await agent.submit(ask('Never mind'));
+  const part = server.last.messages[1]!.parts.find(({ type }) => type === 'tool-send');
+  expect(part).toMatchObject({ state: 'output-error' });
+  expect(part).not.toHaveProperty('approval');
+});
+
 describe('an approval', () => {
   async function atApproval(options = {}, ...more: object[]) {
     const { agent, server } = connect(options);

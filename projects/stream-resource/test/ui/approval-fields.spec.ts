@@ -133,6 +133,17 @@ it('keeps what was typed over a look at another thread', async () => {
   expect((await box('euros')).value).toBe('5');
 });
 
+it("does not show one user's edit to the next, in a thread that both may open", async () => {
+  const { agent, user, type, press, box, all } = await editing({ euros: 62 });
+  const threadId = agent.threadId();
+  await type('euros', '5');
+  user.set('bob');
+  agent.switchThread(threadId);
+  expect(await all('sr-approval textarea')).toEqual([]);
+  await press('edit');
+  expect((await box('euros')).value).toBe('62');
+});
+
 describe('Enter', () => {
   afterEach(() => delete window.matchMedia);
   const onPhone = () => (window.matchMedia = (query) => ({ matches: query === '(pointer: coarse)' }) as never);
