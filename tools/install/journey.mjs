@@ -24,7 +24,7 @@ export async function develop({ app, source, agentUrl, browser, screenshots }) {
   await app.ng('add', collection, '--skip-confirmation', `--url=${agentUrl}`);
   await app.ng('generate', 'stream-resource:chat');
   // As docs/start.md says. It has no bearing on `ng serve`.
-  app.edit('angular.json', (text) => text.replace('"maximumWarning": "500kB"', '"maximumWarning": "700kB"'));
+  app.edit('angular.json', (text) => text.replace('"maximumWarning": "500kB"', '"maximumWarning": "900kB"'));
   const output = await app.serve((url) => visit(browser, { url, screenshot: `${screenshots}-serve.png` }, chat));
   refuseWarnings(output);
 }

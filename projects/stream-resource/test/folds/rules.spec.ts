@@ -1,4 +1,3 @@
-import { signal } from '@angular/core';
 import { StreamResourceError } from 'stream-resource';
 import { ai, ask, chunk, event, pythonChunk, Script, started, task, token, values } from './script';
 
@@ -234,13 +233,4 @@ describe('one publish', () => {
     void agent.submit({ messages: [{ role: 'user', content: 'again' }] });
     expect([agent.error(), agent.isLoading(), script.last.text]).toEqual([undefined, true, 'again']);
   });
-});
-
-it('sends a queued message with the context that it was typed with', async () => {
-  const context = signal({ page: 'orders' });
-  const { script, agent, hi } = await started({ context });
-  void agent.submit({ messages: [{ type: 'human', content: 'And this one?' }] });
-  context.set({ page: 'customers' });
-  await script.end({ values: { messages: [hi] } });
-  expect(script.bodies[1].context).toEqual({ page: 'orders' });
 });

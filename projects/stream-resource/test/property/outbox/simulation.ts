@@ -14,6 +14,8 @@ interface Input {
   app: App;
   /** The app's `released`, which a page load or a change of user replaces. */
   session: object;
+  /** As it was on screen. */
+  document: string[];
   /** The user has taken it back, or the manual says that it goes, as with a guest's closed tab. */
   mayBeGone?: boolean;
 }
@@ -173,7 +175,7 @@ class Simulation {
 
   private enter(kind: string, app: App): string {
     const label = `<${kind}${this.inputs.size}>`;
-    this.inputs.set(label, { user: this.user, app, session: app.released });
+    this.inputs.set(label, { user: this.user, app, session: app.released, document: app.document() });
     this.story.trace(`  ${label}`);
     return label;
   }
@@ -220,8 +222,7 @@ class Simulation {
   /** The agent must read the document as it stood when the user sent the message, unless that could not be saved. */
   private checkSavedBefore(message: string, { document }: App): void {
     if (document.conflict() || document.error()) return;
-    const typed = [...this.inputs.keys()];
-    const left = document().find((mark) => !this.posted.has(mark) && typed.indexOf(mark) < typed.indexOf(message));
+    const left = this.inputs.get(message)!.document.find((mark) => !this.posted.has(mark));
     if (left) this.story.report(`a message goes out before an earlier edit: ${message} before ${left}`);
   }
 
