@@ -206,6 +206,19 @@ describe("a user's outbox", () => {
     expect(alice.browser.stored).not.toContain('alice');
   });
 
+  it("is stored at once, while the last user's is still being deleted", async () => {
+    const userKey = signal('alice');
+    const { app, browser, draft, reload } = await withSecrets({ userKey });
+    browser.storageMs = 200;
+    void clearStoredData('alice', { injector: app.injector });
+    userKey.set('bob');
+    app.injector.get(ApplicationRef).tick();
+    draft.set('mine');
+    await sleep(0);
+    browser.storageMs = 1;
+    expect(await shown(reload())).toEqual(['mine']);
+  });
+
   it('goes with a thread that the user deletes after leaving it', async () => {
     const { app, browser, ref } = await withSecrets({ userKey: 'alice' });
     const threadId = ref.threadId();

@@ -35,8 +35,8 @@ export class BrowserStorage {
   readonly #stores = new Map<StorageOptions['storage'], Store>();
   readonly #owners = new WeakMap<Session, Map<Store, Promise<string>>>();
   readonly #life = new AbortController();
-  /** Nothing is read while a user's records are being deleted. */
-  #clearing: Promise<unknown> = Promise.resolve();
+  /** By `userKey`. A user's records are not read while they are being deleted, and the next user's do not wait. */
+  readonly #clearing = new Map<string | null, Promise<unknown>>();
 
   constructor() {
     inject(DestroyRef).onDestroy(() => this.#life.abort());
@@ -86,7 +86,7 @@ export class BrowserStorage {
     const under = (prefix: string): Records =>
       recordsIn(
         store,
-        this.#clearing.then(() => prefix),
+        Promise.resolve(this.#clearing.get(userKey)).then(() => prefix),
         mayWrite,
       );
     const visit = userKey === null ? [this.tabs.identity.then((tab) => tab.visit)] : [];
@@ -150,7 +150,10 @@ export class BrowserStorage {
       const prefixes = [prefixOf(owner), format1PrefixOf(userKey), ...(owner ? [] : [prefixOf(guestOwner(id))])];
       return Promise.all([...this.#stores.values()].flatMap((store) => prefixes.map((one) => deleteAll(store, one))));
     });
-    this.#clearing = done.catch(() => undefined);
+    this.#clearing.set(
+      userKey,
+      done.catch(() => undefined),
+    );
     this.#sessions.end(userKey);
     await done;
     this.tabs.tell({ cleared: userKey });
@@ -164,7 +167,7 @@ export class BrowserStorage {
 
   /** Shows the other tabs that the user is here, and deletes what has expired or been left by another user. */
   async #arrive({ userKey, signal }: Session, store: Store): Promise<string> {
-    const [{ id }] = await Promise.all([this.tabs.identity, this.#clearing]);
+    const [{ id }] = await Promise.all([this.tabs.identity, this.#clearing.get(userKey)]);
     const owner = userKey === null ? guestOwner(id) : userOwner(userKey);
     if (userKey === null) this.#noteUse(store, owner, signal);
     else await this.tabs.announce(id + owner, signal);
