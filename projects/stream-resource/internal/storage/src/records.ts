@@ -65,6 +65,7 @@ export async function sweep(
   signedIn: () => string | undefined,
 ): Promise<void> {
   const isOlder = (time: unknown, days: number): boolean => Date.now() - Number(time) > days * DAY_MS;
+  const found: { key: string; owner: string; at: unknown; tab: unknown }[] = [];
   for (const key of await store.keys(ROOT)) {
     const [owner = '', area] = key.slice(ROOT.length).split('/');
     if (area === 'threads' || (owner.startsWith('~') && area !== 'used')) continue;
@@ -72,10 +73,13 @@ export async function sweep(
     if (text === undefined) continue;
     const record = parseJson(text);
     const { at, tab } = isRecord(record) ? record : { at: 0, tab: '' };
-    if (area === 'used') {
-      if (isOlder(at, 1) && !isInUse(owner.slice(1))) await deleteAll(store, prefixOf(owner));
-    } else if (!isInUse(`${tab}${owner}`) && (isOlder(at, OUTBOX_DAYS) || (owner && owner !== (signedIn() ?? owner)))) {
-      await store.put(key, null);
-    }
+    if (area !== 'used') found.push({ key, owner, at, tab });
+    else if (isOlder(at, 1) && !isInUse(owner.slice(1))) await deleteAll(store, prefixOf(owner));
   }
+  // All in one tick. A user who signs in again meanwhile must not find a message's row without its submission.
+  const expired = found.filter(
+    ({ owner, at, tab }) =>
+      !isInUse(`${tab}${owner}`) && (isOlder(at, OUTBOX_DAYS) || (owner && owner !== (signedIn() ?? owner))),
+  );
+  await Promise.all(expired.map(({ key }) => store.put(key, null)));
 }

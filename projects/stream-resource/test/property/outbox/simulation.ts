@@ -135,9 +135,12 @@ class Simulation {
       changeUser: () => this.changeUser(),
       signOut: async () => {
         const { user } = this;
-        void clearStoredData(this.scenario.hasUserKey ? user : null, { injector: tab.page.injector });
+        const { hasUserKey } = this.scenario;
+        // A page that goes before this has resolved may leave some of it.
+        void clearStoredData(hasUserKey ? user : null, { injector: tab.page.injector }).then(() => {
+          if (hasUserKey && this.user !== user) this.signedOut = user;
+        });
         await this.changeUser();
-        this.signedOut = this.scenario.hasUserKey ? user : undefined;
       },
     };
   }
@@ -260,7 +263,8 @@ class Simulation {
       );
     for (const app of this.apps) {
       // Each tab that was closed may have left an empty conversation, and a page load brings back one.
-      for (let found = true; found;) {
+      for (let found = true, loads = 0; found; loads++) {
+        if (loads > this.scenario.script.length + 1) this.story.report(`it comes back after each load: ${app.shown}`);
         app.load('reload', this.user);
         if (app.agent.threadId()) app.agent.switchThread(null);
         await this.story.rest();
