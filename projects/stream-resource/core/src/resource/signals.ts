@@ -105,11 +105,14 @@ export class Subjects {
 
   /** A list of the very same items is no change. A custom event is the app's own, and is left as it came. */
   write(values: Partial<SignalValues>): void {
-    for (const [name, value] of Object.entries(values)) {
+    // Not `Object.entries()`, which makes an array for each of some twenty signals at every publish.
+    for (const name in values) {
       const subject = this.of[name as Name] as BehaviorSubject<unknown>;
+      const value: unknown = values[name as Name];
       const old = subject.value;
+      if (old === value) continue;
       const isList = name !== 'customEvent' && Array.isArray(value);
-      if (old !== (isList ? shareItems(old as unknown[], value) : value)) subject.next(value);
+      if (!isList || shareItems(old as unknown[], value) !== old) subject.next(value);
     }
   }
 

@@ -115,8 +115,10 @@ export class Conversation {
 
   /** Takes a change of the state in mid-step, which leaves the messages and the drafts as they are. */
   change(values: Values): void {
-    const messages = filterKeys(this.values, (key) => key === this.messagesKey);
-    this.values = share(this.values, { ...values, ...messages });
+    const { messagesKey } = this;
+    const next = { ...values };
+    if (Object.hasOwn(this.values, messagesKey)) next[messagesKey] = this.values[messagesKey];
+    this.values = share(this.values, next);
   }
 
   /** Takes the state of another branch. */

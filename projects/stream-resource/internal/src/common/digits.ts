@@ -6,8 +6,8 @@ const HAS_DIGITS = /* @__PURE__ */ Symbol();
 
 type Holder = Record<PropertyKey, unknown>;
 
-/** A quick test that nearly all JSON fails, which then costs no more. */
-export const LONG_NUMBER = /\d{15}/;
+/** A quick test that nearly all JSON fails, which then costs no more. V8 skips ahead only for digits that are written out. */
+export const LONG_NUMBER = /\d\d\d\d\d\d\d\d\d{7}/;
 const LONG_LITERAL = /([:,[]\s*)(-?\d[\d.]{15,}(?:e\+?\d+)?)(?=\s*[,}\]])/gi;
 
 export function isLarge(value: unknown): value is number {
