@@ -35,7 +35,8 @@ async function fetch(_, init) {
 }
 
 // Without a document to stand for the browser, the library takes the page for a server render and stores nothing.
-Object.assign(injector.get((await import('@angular/core')).DOCUMENT), { defaultView: new EventTarget() });
+const defaultView = Object.assign(new EventTarget(), { performance });
+Object.assign(injector.get((await import('@angular/core')).DOCUMENT), { defaultView });
 /** @type {import('stream-resource').StreamResourceRef<{ messages: [], document: string }>} */
 const agent = library.streamResource({ assistantId: 'agent', protocol: agUi({ storage }), fetch, injector });
 

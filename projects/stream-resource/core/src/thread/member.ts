@@ -90,7 +90,7 @@ export interface Handover {
 /** What the place where the app runs can do. */
 export interface Platform {
   readonly tabs: Tabs;
-  /** The outbox's records that an open thread holds, or that have been deleted. Another thread may be reading them. */
+  /** The outbox's records that an open thread holds, or that are being deleted. Another thread may be reading them. */
   readonly takenRecords: Set<string>;
   /** Those that would be lost with this tab. */
   readonly tabBound: Set<string>;

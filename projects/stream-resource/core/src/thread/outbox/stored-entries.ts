@@ -133,7 +133,10 @@ export class StoredEntries {
     const { platform, address } = this.#link;
     platform.takenRecords.add(name);
     platform.tabBound.delete(name);
-    address.records.del(name).catch(() => undefined);
+    address.records.del(name).then(
+      () => platform.takenRecords.delete(name),
+      () => undefined,
+    );
   }
 
   /** Two tabs that open the thread at once must not both adopt what a closed tab has left, hence the lock. */
@@ -149,7 +152,9 @@ export class StoredEntries {
     try {
       await tabs.lock('outbox', done.signal);
       const all = await Promise.all(names.map(async (name) => [name, await this.#read(name)] as const));
-      const free = all.filter(([name, record]) => record && !takenRecords.has(name));
+      // Another thread of this page may have deleted one since it was read.
+      const left = new Set(await records.keys());
+      const free = all.filter(([name, record]) => record && left.has(name) && !takenRecords.has(name));
       // An empty conversation takes the newest of those that have no id.
       const slot = threadId ?? threadIn(free.sort(([, a], [, b]) => a!.at - b!.at).at(-1)?.[0] ?? '');
       if (link.signal.aborted || !slot) return;
