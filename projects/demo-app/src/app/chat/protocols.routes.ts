@@ -1,4 +1,5 @@
 import type { Routes } from '@angular/router';
+import { del, get, keys, set } from 'idb-keyval';
 import { provideStreamResource } from 'stream-resource';
 import { agUi } from 'stream-resource/ag-ui';
 import { aiSdk } from 'stream-resource/ai-sdk';
@@ -11,7 +12,10 @@ export const routes: Routes = [
     title: 'Chat over AG-UI · stream-resource',
     component: ChatPage,
     data: { protocol: 'AG-UI' },
-    providers: [provideStreamResource({ apiUrl: '/ag-ui/chat_ag_ui', protocol: agUi() })],
+    // In a storage of the app's own, a guest's threads outlast the visit.
+    providers: [
+      provideStreamResource({ apiUrl: '/ag-ui/chat_ag_ui', protocol: agUi({ storage: { get, set, del, keys } }) }),
+    ],
   },
   {
     path: 'ai-sdk',
