@@ -1,7 +1,7 @@
 import { FetchStreamTransport } from 'stream-resource';
 import { tab, texts, user } from '../branches/tab';
 import { eventually } from '../support/eventually';
-import { agentUrl, server } from '../support/server';
+import { isPython, agentUrl, server } from '../support/server';
 
 const statuses = (agent) => agent.toolCalls().map(({ name, status }) => `${name} ${status}`);
 
@@ -90,6 +90,8 @@ describe('after a stop in the middle of a tool', () => {
     const after = await server.messages(agent.threadId());
     expect(after.map(({ type }) => type).join(' ')).toBe('human ai tool tool human ai human ai human ai');
     const kept = (messages) => messages.filter(({ type }) => type !== 'tool').slice(0, 6);
+    // Python moves a few fields into `additional_kwargs` when a message is sent again.
+    if (!isPython) expect(kept(after)).toEqual(stored);
     const fields = ({ id, content, tool_calls, response_metadata }) => ({ id, content, tool_calls, response_metadata });
     expect(kept(after).map(fields)).toEqual(stored.map(fields));
     expect(kept(mended.messages()).map((one) => one.usage_metadata)).toEqual(
