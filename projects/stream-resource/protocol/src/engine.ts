@@ -1,7 +1,6 @@
 // All that this entry point uses of the main one's private API.
 import type { AgentProtocol } from 'stream-resource';
 import type { Backend } from 'stream-resource/internal';
-import type { Records } from 'stream-resource/internal/storage';
 
 export {
   type AgentEvent,
@@ -28,7 +27,7 @@ export {
   type Values,
   writeJson,
 } from 'stream-resource/internal';
-export { BROWSER_STORAGE } from 'stream-resource/internal/storage';
+export { BROWSER_STORAGE, type Records } from 'stream-resource/internal/storage';
 export {
   createEventReader,
   Exchange,
@@ -43,5 +42,4 @@ export {
 
 export type RequestOf<Name extends keyof Backend> = Parameters<NonNullable<Backend[Name]>>[0];
 
-export type ScopedStorage = Records;
 export type HttpOptions = Parameters<AgentProtocol['ɵconnect']>[2];

@@ -1,5 +1,5 @@
 import { type ConnectionOptions, StreamResourceError } from 'stream-resource';
-import { describe, isRecord, parseJson, type ScopedStorage, type Values, writeJson } from '../engine';
+import { describe, isRecord, parseJson, type Records, type Values, writeJson } from '../engine';
 
 /** Keeps strings by key. The module `idb-keyval` is one. */
 export type ThreadStorage = Exclude<ConnectionOptions['storage'], false | undefined>;
@@ -13,13 +13,13 @@ const CLAIMED = 'claimed';
 
 /** The threads of one user on one server. Each record has a key of its own, so that no tab writes over another's. */
 export class ThreadRecords {
-  readonly #storage: ScopedStorage;
+  readonly #storage: Records;
   /** Unset once it is known to hold nothing. */
-  #format1: ScopedStorage | undefined;
+  #format1: Records | undefined;
   /** The threads of format 1 that this server may open, and whether it has claimed each. */
   #older = new Map<string, boolean>();
 
-  constructor(storage: ScopedStorage, format1: ScopedStorage) {
+  constructor(storage: Records, format1: Records) {
     this.#storage = storage;
     this.#format1 = format1;
   }
@@ -67,7 +67,7 @@ export class ThreadRecords {
     }
   }
 
-  #olderOf(threadId: string): ScopedStorage | undefined {
+  #olderOf(threadId: string): Records | undefined {
     return this.#older.has(threadId) ? this.#format1 : undefined;
   }
 }

@@ -116,13 +116,12 @@ function savedAfter({ link, history, publisher }: Parts, { checkpointId, input }
   const { tree, tip } = history.branches;
   const path = tree.pathTo(tip);
   const since = path.slice(path.findIndex(({ id }) => id === checkpointId));
-  return [...new Set([link.member, ...publisher.members].flatMap(({ sharedKeys }) => [...sharedKeys]))].flatMap(
-    (key) => {
-      const values = since.map((node) => getOwn(node.values, key));
-      const at = since.findLastIndex(({ isWrite }, at) => at > 0 && isWrite && !isEqual(values[at], values[at - 1]));
-      return at < 0 ? [] : { key, value: values[at], base: getOwn(input ?? {}, key) ?? values[0] };
-    },
-  );
+  const keys = new Set([link.member, ...publisher.members].flatMap(({ sharedKeys }) => [...sharedKeys]));
+  return [...keys].flatMap((key) => {
+    const values = since.map((node) => getOwn(node.values, key));
+    const at = since.findLastIndex(({ isWrite }, at) => at > 0 && isWrite && !isEqual(values[at], values[at - 1]));
+    return at < 0 ? [] : { key, value: values[at], base: getOwn(input ?? {}, key) ?? values[0] };
+  });
 }
 
 /** Repeats the input that stored a message, with `replacement` in its place, from the checkpoint before it. */
